@@ -16,6 +16,7 @@ export async function buildProgram(name: string): Promise<string> {
   const objects = await compileAll('build/bench', [`bench/native/${name}.c`], () => [
     '-O3',
     '-march=native',
+    '-Inative/core/include',
     '-Wall',
     '-Wextra',
     '-Werror',

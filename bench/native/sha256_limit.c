@@ -1,10 +1,11 @@
-/* Prints the nanoseconds that SHA-NI takes for one block, schedule included, with the best number
- * of independent hashes in flight. Nothing is loaded, stored or padded. */
-#include "../../native/x86/lanes_shani.h"
+/* Prints the nanoseconds that SHA-NI takes for one block, schedule included, in the best of several
+ * ways to keep independent hashes in flight. No message is put together or padded. */
+#include "../../native/x86/streams_shani.h"
+
+#include "../../native/streams/sha256.h"
 #include <stdio.h>
 #include <time.h>
 
-#define MOST_STREAMS 4
 #define BLOCKS 240000
 
 /* Their values cannot change the timing. */
@@ -13,34 +14,43 @@ const uint32_t ls_sha256_constants[64] = {
     23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44,
     45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64};
 
-static volatile __m128i unknown;
+static volatile quad unknown;
 
-SHANI_INLINE double time_streams(int streams) {
-  __m128i state[MOST_STREAMS][2], words[MOST_STREAMS][4];
+/* With `is_ours` these are the kernels' rounds. Otherwise the compiler lays them out. */
+STREAMS_INLINE double time_streams(unsigned count, int is_ours) {
+  sha256_state states[STREAMS];
+  sha256_block blocks[STREAMS];
   struct timespec start, end;
-  for (int s = 0; s < streams; s++) {
-    for (int i = 0; i < 4; i++) words[s][i] = unknown, state[s][i % 2] = unknown;
+  EACH_STREAM(s, count) {
+    states[s] = (sha256_state){unknown, unknown};
+    LS_UNROLL(4) for (int i = 0; i < BLOCK_QUADS; i++) blocks[s].quads[i] = unknown;
   }
   clock_gettime(CLOCK_MONOTONIC, &start);
-  for (int block = 0; block < BLOCKS; block += streams) {
-#pragma GCC unroll 16
+  for (unsigned done = 0; done < BLOCKS; done += count) {
+    if (is_ours) {
+      /* The blocks might have changed, so nothing can be taken out of the loop. */
+      __asm__ volatile("" : "+m"(blocks));
+      streams_compress(states, blocks, count);
+      continue;
+    }
+    LS_UNROLL(16)
     for (int i = 0; i < 16; i++) {
-#pragma GCC unroll 4
-      for (int s = 0; s < streams; s++) {
-        __m128i *w = words[s];
+      EACH_STREAM(s, count) {
+        quad *w = blocks[s].quads;
         if (i >= 4)
           w[i % 4] = sha256_schedule(w[i % 4], w[(i + 1) % 4], w[(i + 2) % 4], w[(i + 3) % 4]);
-        sha256_four_rounds(&state[s][0], &state[s][1], w[i % 4], 4 * i);
+        states[s] =
+            sha256_four_rounds(states[s], w[i % 4] + quad_read(ls_sha256_constants + 4 * i));
       }
     }
   }
-  for (int s = 0; s < streams; s++) unknown = state[s][0];
+  EACH_STREAM(s, count) unknown = states[s].first;
   clock_gettime(CLOCK_MONOTONIC, &end);
   return ((end.tv_sec - start.tv_sec) * 1e9 + (end.tv_nsec - start.tv_nsec)) / BLOCKS;
 }
 
-LANES_TARGET int main(void) {
-  const double times[] = {time_streams(2), time_streams(3), time_streams(4)};
+STREAMS_TARGET int main(void) {
+  const double times[] = {time_streams(2, 0), time_streams(4, 0), time_streams(STREAMS, 1)};
   double best = times[0];
   for (int i = 1; i < 3; i++) best = times[i] < best ? times[i] : best;
   printf("%f\n", best);

@@ -2,12 +2,10 @@
 #ifndef LS_ARM_AES_128_H
 #define LS_ARM_AES_128_H
 
+#include "target.h"
+
 #define LANES 1
-#ifdef __clang__
-#define LANES_TARGET __attribute__((target("crypto")))
-#else
-#define LANES_TARGET __attribute__((target("+crypto")))
-#endif
+#define LANES_TARGET ARM_CRYPTO_TARGET
 #define LANES_NAME(name) name##_arm
 
 #include "../lanes/aes_vector.h"

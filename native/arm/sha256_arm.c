@@ -1,11 +1,8 @@
 #include "../dispatch/cpu.h"
 
 #ifdef LS_ARM
-#include "lanes_sha2.h"
+#include "streams_sha2.h"
 
-#include "../lanes/sha256.h"
-
-#include "../lanes/batch.h"
-
-#include "../lanes/sha256_blocks.h"
+#include "../streams/batch.h"
+#include "../streams/blocks.h"
 #endif

@@ -1,4 +1,4 @@
-/* Choosing among the builds of a kernel that is written against native/lanes/words.h.
+/* Choosing among the builds of a kernel from native/lanes or native/streams.
  *
  *   LS_SHA256_VARIANTS(ls_work);
  *   void ls_work(uint8_t *items, size_t count) { LS_SHA256_PICK(ls_work, count)(items, count); }
@@ -19,10 +19,9 @@
    : ls_cpu_has(LS_CPU_AVX2)   ? name##_avx2                                                       \
                                : name##_portable)
 
-/* Sixteen AVX-512 lanes take less time than twelve SHA-NI ones. The portable build of a kernel
- * hashes one stream with ls_sha256_blocks, which has its own dispatch. */
+/* Sixteen AVX-512 lanes take less time than twelve SHA-NI ones. */
 #define LS_SHA256_PICK(name, count)                                                                \
-  ((count) > 1 && ls_cpu_has(LS_CPU_SHANI) && ((count) <= 8 || !ls_cpu_has(LS_CPU_AVX512))         \
+  (ls_cpu_has(LS_CPU_SHANI) && ((count) <= 8 || !ls_cpu_has(LS_CPU_AVX512))                        \
        ? name##_shani                                                                              \
        : LS_WIDE_PICK(name, count))
 
@@ -33,7 +32,7 @@
 #if defined(LS_ARM)
 #define LS_SHA256_VARIANTS(name) LS_WIDE_VARIANTS(name), name##_arm
 #define LS_SHA256_PICK(name, count)                                                                \
-  ((count) > 1 && ls_cpu_has(LS_CPU_ARM_SHA2) ? name##_arm : name##_portable)
+  ((void)(count), ls_cpu_has(LS_CPU_ARM_SHA2) ? name##_arm : name##_portable)
 #else
 #define LS_SHA256_VARIANTS LS_WIDE_VARIANTS
 #define LS_SHA256_PICK LS_WIDE_PICK

@@ -30,10 +30,6 @@ typedef struct {
 #endif
 } lanes_chains;
 
-static inline uint8_t lanes_chain_length(const ls_chains *batch, size_t item) {
-  return (uint8_t)(batch->to[item] - batch->from[item]);
-}
-
 LANES_SHARED void lanes_chains_begin(lanes_chains *run, const ls_chains *batch) {
   memset(run, 0, sizeof *run);
   run->batch = batch;
@@ -41,7 +37,7 @@ LANES_SHARED void lanes_chains_begin(lanes_chains *run, const ls_chains *batch) 
 #if LANES > 1
   /* Lists hold item + 1, so that zero ends them. */
   for (size_t item = batch->count; item--;) {
-    const uint8_t length = lanes_chain_length(batch, item);
+    const uint8_t length = ls_chain_length(batch, item);
     run->after[item] = run->head[length];
     run->head[length] = (uint16_t)(item + 1);
     if (length > run->longest) run->longest = length;
@@ -52,7 +48,7 @@ LANES_SHARED void lanes_chains_begin(lanes_chains *run, const ls_chains *batch) 
 LANES_INLINE uint16_t lanes_chains_take(lanes_chains *run) {
 #if LANES == 1
   while (run->waiting < run->batch->count) {
-    if (lanes_chain_length(run->batch, run->waiting++)) return run->waiting - 1;
+    if (ls_chain_length(run->batch, run->waiting++)) return run->waiting - 1;
   }
 #else
   for (; run->longest; run->longest--) {
@@ -83,7 +79,7 @@ LANES_INLINE void lanes_chains_refill(lanes_chains *run, unsigned lane) {
   for (size_t i = 0; i < words; i++) LANE(run->value[i], lane) = lane_load(value + i * LANE_BYTES);
   LANE(run->chain, lane) = batch->first + item;
   LANE(run->step, lane) = batch->from[item];
-  run->left[lane] = lanes_chain_length(batch, item);
+  run->left[lane] = ls_chain_length(batch, item);
   run->busy++;
 }
 

@@ -10,10 +10,7 @@
 #define LANES_BLOCK (16 * LANE_BYTES)
 
 /* lanes_sha2(state, block) is the compression function. It may overwrite the block. */
-#if defined(LANES_SHA256_INSTRUCTIONS) && LANE_BYTES == 4
-#include "sha256_instructions.h"
-
-#elif LANES == 1
+#if LANES == 1
 LANES_INLINE void lanes_sha2(lanes state[8], lanes block[16]) {
   uint8_t bytes[LANES_BLOCK];
   for (uint8_t i = 0; i < 16; i++) lane_store(bytes + i * LANE_BYTES, block[i]);

@@ -148,8 +148,7 @@ KERNEL(secrets)(const ls_xmss_job *job, uint8_t *out, const uint8_t *seed, size_
   ls_wipe(value, sizeof value);
 }
 
-/* The lanes are leaves. Each chain's end joins the L-tree at once, so only one node of each height
- * waits; after the last chain, those that still wait are joined too. */
+/* The lanes are leaves. Only one node of each height waits for the L-tree. */
 LANES_INLINE void hash_leaves(hashing *h, const hash_key *secret, lanes *waiting, unsigned chains) {
   lanes *top = waiting;
   for (unsigned chain = 0; chain < chains; chain++, top += h->form.words) {
@@ -158,11 +157,10 @@ LANES_INLINE void hash_leaves(hashing *h, const hash_key *secret, lanes *waiting
     start_chains(h, secret, top);
     walk_chains(h, top, XMSS_LAST_STEP);
     h->address[XMSS_TYPE] = lanes_all(XMSS_TYPE_L_TREE);
-    for (unsigned height = 0, index = chain; index; height++, index >>= 1) {
-      if (!(index & 1) && chain + 1 < chains) break;
-      if (!(index & 1)) continue;
+    for (unsigned height = 0, due = ls_xmss_joins_due(chain, chains); due >> height; height++) {
+      if (!(due >> height & 1)) continue;
       h->address[XMSS_HEIGHT] = lanes_all(height);
-      h->address[XMSS_INDEX] = lanes_all(index >> 1);
+      h->address[XMSS_INDEX] = lanes_all(chain >> (height + 1));
       join_pair(h, top -= h->form.words);
     }
   }

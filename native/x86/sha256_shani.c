@@ -1,11 +1,8 @@
 #include "../dispatch/cpu.h"
 
 #ifdef LS_X86
-#include "lanes_shani.h"
+#include "streams_shani.h"
 
-#include "../lanes/sha256.h"
-
-#include "../lanes/batch.h"
-
-#include "../lanes/sha256_blocks.h"
+#include "../streams/batch.h"
+#include "../streams/blocks.h"
 #endif

@@ -1,9 +1,7 @@
 #include "../dispatch/cpu.h"
 
 #ifdef LS_X86
-#include "lanes_shani.h"
+#include "streams_shani.h"
 
-#include "../lanes/sha256.h"
-
-#include "../lanes/slh_dsa.h"
+#include "../streams/slh_dsa.h"
 #endif

@@ -16,4 +16,8 @@ typedef struct {
   uint32_t first; /* the number of the first chain */
 } ls_chains;
 
+static inline uint8_t ls_chain_length(const ls_chains *batch, size_t item) {
+  return (uint8_t)(batch->to[item] - batch->from[item]);
+}
+
 #endif

@@ -1,4 +1,4 @@
-/* The kernels of SLH-DSA, for both hash families; native/lanes/slh_dsa.h implements them. Each
+/* The kernels of SLH-DSA, for both hash families; native/lanes and native/streams define them. Each
  * applies F or PRF (FIPS 205, section 11), which differ only in their address. */
 #ifndef LS_SLH_DSA_KERNELS_H
 #define LS_SLH_DSA_KERNELS_H

@@ -48,24 +48,18 @@ static inline void slh_begin(const slh_seeded *seeded, slh_stream *stream) { *st
 static inline void slh_batch(const slh_seeded *seeded, uint8_t is_f, uint8_t *digests, size_t n,
                              const uint8_t *messages, size_t bytes, size_t count) {
   const ls_sha2 *prefix = is_f ? &seeded->f : &seeded->h;
-  if (count > 1 && !prefix->is_wide) {
+#ifdef LS_DISPATCH
+  /* A path is a series of lone hashes, and with SHA-NI the stream's buffering would cost as much
+   * again. */
+  const size_t fewest = 1;
+#else
+  const size_t fewest = 2;
+#endif
+  if (count >= fewest && !prefix->is_wide) {
     ls_sha256_batch(&prefix->as.narrow, digests, n, messages, bytes, count);
     return;
   }
 #ifdef LS_DISPATCH
-  /* A path is a series of these, and with SHA-NI the stream's buffering would cost as much again.
-   */
-  if (!prefix->is_wide && bytes < LS_SHA256_BLOCK - 8) {
-    uint8_t block[LS_SHA256_BLOCK] = {0};
-    uint32_t state[8];
-    memcpy(block, messages, bytes);
-    block[bytes] = 0x80;
-    ls_store_be32(block + LS_SHA256_BLOCK - 4, 8 * (uint32_t)(LS_SHA256_BLOCK + bytes));
-    memcpy(state, prefix->as.narrow.state, sizeof state);
-    ls_sha256_blocks(state, block, 1);
-    for (size_t i = 0; i < n / 4; i++) ls_store_be32(digests + 4 * i, state[i]);
-    return;
-  }
   /* Only the wide x86 vectors beat one stream of SHA-512 by enough to be worth their code. */
   if (count > 1) {
     ls_sha512_batch(&prefix->as.wide, digests, n, messages, bytes, count);

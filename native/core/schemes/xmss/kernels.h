@@ -1,4 +1,5 @@
-/* The batches of XMSS that kernels speed up, for each hash. native/lanes/xmss.h defines them. */
+/* The batches of XMSS that kernels speed up, for each hash. native/lanes and native/streams
+ * define them. */
 #ifndef LS_XMSS_KERNELS_H
 #define LS_XMSS_KERNELS_H
 
@@ -36,6 +37,12 @@ typedef struct {
 } ls_xmss_job;
 
 static inline uint8_t ls_xmss_chain_count(uint8_t bytes) { return (uint8_t)(2 * bytes + 3); }
+
+/* If each chain's end joins the L-tree at once: the heights, as bits, at which a waiting node is
+ * joined after this chain. After the last, all that still wait are. */
+static inline unsigned ls_xmss_joins_due(unsigned chain, unsigned chains) {
+  return chain + 1 < chains ? chain & ~(chain + 1) : chain;
+}
 
 typedef void ls_xmss_chains(const ls_xmss_job *job, const ls_chains *batch);
 

@@ -1,0 +1,112 @@
+/* The SHA-256 compression function on several independent streams, interleaved; see quad.h. */
+#ifndef LS_STREAMS_SHA256_H
+#define LS_STREAMS_SHA256_H
+
+#include "../core/hash/sha256.h"
+#include "../core/hash/words.h"
+
+/* Enough to hide the rounds' latency. More would only spill. */
+#define STREAMS 4
+#define EACH_STREAM(s, count) LS_UNROLL(4) for (unsigned s = 0; s < (count); s++)
+
+#define QUAD_BYTES 16
+#define BLOCK_QUADS 4
+
+/* A block, and room for the rest of its schedule. */
+typedef struct {
+  quad quads[16];
+} sha256_block;
+
+STREAMS_INLINE quad quad_read(const void *from) {
+  quad words;
+  memcpy(&words, from, sizeof words);
+  return words;
+}
+
+/* Where in the message each byte of a quad stands, as its words are big-endian. */
+#define QUAD_POSITIONS ((quad_bytes){3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12})
+
+/* From bytes in memory's order to words, or back. */
+STREAMS_INLINE quad quad_swap(quad from) { return quad_shuffle(from, QUAD_POSITIONS); }
+
+STREAMS_INLINE quad quad_load(const uint8_t *bytes) { return quad_swap(quad_read(bytes)); }
+
+/* The shuffle that moves a quad's bytes `by` places on in the message, or back if that is negative.
+ * Zeros come in. */
+STREAMS_INLINE quad_bytes quad_move(int by) {
+  const quad_bytes from = QUAD_POSITIONS - (uint8_t)by;
+  return (from ^ 3) | (quad_bytes)(from >= QUAD_BYTES);
+}
+
+/* The byte that starts the padding, `at` bytes on, or zeros if that is outside the quad. */
+STREAMS_INLINE quad quad_padding(int at) {
+  return (quad)((quad_bytes)(QUAD_POSITIONS == (uint8_t)at) & 0x80);
+}
+
+STREAMS_INLINE sha256_state sha256_resume(const uint32_t words[8]) {
+  return sha256_from_words(quad_read(words), quad_read(words + 4));
+}
+
+STREAMS_INLINE void sha256_suspend(uint32_t words[8], sha256_state state) {
+  const quad abcd = sha256_abcd(state), efgh = sha256_efgh(state);
+  memcpy(words, &abcd, sizeof abcd);
+  memcpy(words + 4, &efgh, sizeof efgh);
+}
+
+STREAMS_INLINE void sha256_load_block(sha256_block *block, const uint8_t *bytes) {
+  LS_UNROLL(4)
+  for (unsigned i = 0; i < BLOCK_QUADS; i++) block->quads[i] = quad_load(bytes + QUAD_BYTES * i);
+}
+
+/* The steps of a stream that takes turns with others, and so keeps its schedule in memory. */
+#ifndef STREAMS_OWN_TURNS
+STREAMS_INLINE void sha256_rounds_in_turn(sha256_state *state, const quad *words,
+                                          const uint32_t *constants) {
+  *state = sha256_four_rounds(*state, *words + quad_read(constants));
+}
+
+STREAMS_INLINE quad sha256_schedule_in_turn(const quad older[3], quad newest) {
+  return sha256_schedule(older[0], older[1], older[2], newest);
+}
+#endif
+
+STREAMS_INLINE void streams_compress(sha256_state *states, sha256_block *blocks,
+                                     const unsigned count) {
+  sha256_state working[STREAMS];
+  quad newest[STREAMS];
+  EACH_STREAM(s, count) working[s] = states[s], newest[s] = blocks[s].quads[3];
+  LS_UNROLL(16)
+  for (unsigned t = 0; t < 16; t++) {
+    const uint32_t *constants = ls_sha256_constants + 4 * t;
+    EACH_STREAM(s, count) {
+      quad *w = blocks[s].quads + t;
+      /* Where the first words are fixed, the compiler takes their rounds out of the caller's loop.
+       */
+      if (count == 1 || t == 0)
+        working[s] = sha256_four_rounds(working[s], *w + quad_read(constants));
+      else sha256_rounds_in_turn(&working[s], w, constants);
+      /* The schedule runs ahead, so that no round waits for it. */
+      if (t < 1 || t > 12) continue;
+      w[3] = newest[s] = count == 1 ? sha256_schedule(w[-1], w[0], w[1], newest[s])
+                                    : sha256_schedule_in_turn(w - 1, newest[s]);
+    }
+  }
+  EACH_STREAM(s, count) {
+    states[s].first += working[s].first;
+    states[s].second += working[s].second;
+  }
+}
+
+STREAMS_SHARED void streams_compress_all(sha256_state *states, sha256_block *blocks) {
+  streams_compress(states, blocks, STREAMS);
+}
+
+/* For all but the hottest loops: the cache of decoded code has room for one copy of the interleaved
+ * rounds. `count` is 1 or STREAMS. */
+STREAMS_INLINE void streams_compress_shared(sha256_state *states, sha256_block *blocks,
+                                            unsigned count) {
+  if (count == 1) streams_compress(states, blocks, 1);
+  else streams_compress_all(states, blocks);
+}
+
+#endif
