@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { listFiles } from './lib/native-sources.mjs';
+import { pack } from './lib/packed.mjs';
 import { ROOT } from './lib/process.mjs';
 
 /** @param {string} name @param {string} text */
@@ -23,12 +24,13 @@ function writeList(folder, name) {
 mkdirSync(join(ROOT, 'src/generated/wasm'), { recursive: true });
 for (const path of listFiles('wasm/modules', /(?<!\/signer)\.wasm$/)) {
   const name = basename(path, '.wasm');
-  // Gzip finds no repeats across base64's shifting alignment, so hexadecimal downloads smaller.
-  const hex = readFileSync(join(ROOT, path)).toString('hex');
+  const text = JSON.stringify(pack(readFileSync(join(ROOT, path))));
   const type = "import('../../wasm/instance.js').EmbeddedModule";
   write(
     `wasm/${name}.ts`,
-    `const embedded: ${type} = { name: '${name}', hex: '${hex}' };\nexport default embedded;\n`,
+    `import { unpack } from '../../wasm/packed.js';
+const embedded: ${type} = { name: '${name}', bytes: () => unpack(${text}) };
+export default embedded;\n`,
   );
 }
 writeList('families', 'family');

@@ -11,30 +11,53 @@
  * is the chain and that of word 5 the step; the value follows at once. */
 enum { SHARED_WORDS = 4, CHAIN_WORD = 4, STEP_WORD = 5 };
 
-/* Only F and H come in batches, and they fit one block after PK.seed's. */
+#define EACH_LANE(lane) LS_UNROLL(4) for (unsigned lane = 0; lane < LANES; lane++)
+
+/* WebAssembly swaps bytes in vectors only. */
+LANES_INLINE lanes swap(lanes words) {
+  typedef int8_t bytes __attribute__((vector_size(16)));
+  return (lanes)__builtin_wasm_swizzle_i8x16((bytes)words, (bytes){SHA2_SWAP_WORDS});
+}
+
+/* The word that is `at` bytes into each lane's item. */
+LANES_INLINE lanes gather(const uint8_t *const items[LANES], size_t at) {
+  lanes words;
+  EACH_LANE(lane) words[lane] = *(const ls_loose_word *)(items[lane] + at);
+  return swap(words);
+}
+
+LANES_INLINE void scatter(uint8_t *const items[LANES], size_t at, lanes words) {
+  words = swap(words);
+  EACH_LANE(lane) * (ls_loose_word *)(items[lane] + at) = words[lane];
+}
+
+/* Only F and H come in batches. They fit one block after PK.seed's, and end in half a word. */
 void ls_sha256_batch(const ls_sha256 *prefix, uint8_t *digests, size_t digest_bytes,
                      const uint8_t *messages, size_t message_bytes, size_t count) {
-  uint8_t block[LS_SHA256_BLOCK] = {0};
-  lanes w[64] = {0}, state[8];
-  if (message_bytes > 55) __builtin_trap();
-  block[message_bytes] = 0x80;
+  const size_t words = message_bytes / LANE_BYTES;
+  lanes w[SHA2_SCHEDULE], midstate[8], state[8];
+  if (message_bytes > 55 || message_bytes % LANE_BYTES != 2) __builtin_trap();
+  for (size_t i = words; i < 15; i++) w[i] = lanes_all(0);
   w[15] = lanes_all(8 * (LS_SHA256_BLOCK + message_bytes));
-  for (size_t used; count; count -= used, digests += used * digest_bytes) {
-    used = ls_min(LANES, count);
-    for (size_t lane = 0; lane < used; lane++, messages += message_bytes) {
-      memcpy(block, messages, message_bytes);
-      for (unsigned i = 0; i < 15; i++) LANE(w[i], lane) = lane_load(block + 4 * i);
+  lanes_sha2_resume(midstate, prefix->state);
+  for (size_t done = 0; done < count; done += LANES) {
+    const uint8_t *in[LANES];
+    uint8_t *out[LANES];
+    EACH_LANE(lane) {
+      const size_t item = done + lane < count ? done + lane : done;
+      in[lane] = messages + item * message_bytes, out[lane] = digests + item * digest_bytes;
     }
-    lanes_sha2_resume(state, prefix->state);
-    sha2_compress(state, w);
-    lanes_store(digests, digest_bytes, used, state, digest_bytes / LANE_BYTES);
+    for (size_t i = 0; i <= words; i++) w[i] = gather(in, LANE_BYTES * i - 2 * (i == words));
+    w[words] = w[words] << 16 | 0x8000;
+    sha2_rounds(state, midstate, midstate, w, 0, 64);
+    for (size_t i = 0; i < digest_bytes / LANE_BYTES; i++) scatter(out, LANE_BYTES * i, state[i]);
   }
 }
 
 void ls_slh_sha2_chains(const ls_slh_tweak *tweak, const ls_chains *chains) {
   const size_t words = tweak->n / LANE_BYTES;
   static const lanes zero[8];
-  lanes w[64], midstate[8], shared[8];
+  lanes w[SHA2_SCHEDULE], midstate[8], shared[8];
   lanes_chains run;
   lanes_broadcast(w, tweak->bytes, 16);
   w[15] = lanes_all(8 * (LS_SHA256_BLOCK + SLH_SHA2_TWEAK_BYTES(n) + tweak->n));

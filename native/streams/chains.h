@@ -51,28 +51,20 @@ STREAMS_INLINE void streams_chains_begin(streams_chains *run, const ls_chains *b
   run->next = 0;
 }
 
-STREAMS_INLINE void streams_chains_assign(const streams_chains *run, streams_steps *steps,
-                                          unsigned s, unsigned place) {
-  const unsigned item = run->order[place];
-  steps->value[s] = run->batch.values + item * run->batch.value_bytes;
-  steps->chain[s] = run->batch.first + item;
-  steps->number[s] = (uint8_t)(run->batch.to[item] - run->left);
-}
-
 /* Returns 0 when every chain is at its end. */
 STREAMS_INLINE int streams_chains_next(streams_chains *run, streams_steps *steps) {
   if (!run->left) return 0;
   const unsigned round = run->at_least[run->left];
-  if (round < STREAMS || run->left == 1) {
-    /* The next round cannot fill the group: it has none, or it needs these very values. */
-    EACH_STREAM(s, STREAMS) streams_chains_assign(run, steps, s, ls_min(run->next + s, round - 1));
-    run->next += STREAMS;
-    if (run->next >= round) run->next = 0, run->left--;
-    return 1;
-  }
+  /* Otherwise the next round cannot fill the group: there is none, or it needs these very values.
+   */
+  const int runs_on = round >= STREAMS && run->left > 1;
   EACH_STREAM(s, STREAMS) {
-    streams_chains_assign(run, steps, s, run->next++);
-    if (run->next == round) run->next = 0, run->left--;
+    const unsigned item = run->order[run->next];
+    steps->value[s] = run->batch.values + item * run->batch.value_bytes;
+    steps->chain[s] = run->batch.first + item;
+    steps->number[s] = (uint8_t)(run->batch.to[item] - run->left);
+    if (run->next + 1 != round) run->next++;
+    else if (runs_on || s == STREAMS - 1) run->next = 0, run->left--;
   }
   return 1;
 }

@@ -32,8 +32,8 @@ const onlyVerify = {
     }));
     // The WebAssembly and asn1js are large and seldom needed, so they stay in files of their own.
     bundler.onLoad({ filter: /generated[/\\]wasm[/\\]/ }, ({ path }) => ({
-      contents: `export default { name: '${basename(path, '.ts')}', get hex() {
-        return require('node:fs').readFileSync(__dirname + '/../../wasm/modules/' + this.name + '.wasm', 'hex');
+      contents: `export default { name: '${basename(path, '.ts')}', bytes() {
+        return require('node:fs').readFileSync(__dirname + '/../../wasm/modules/' + this.name + '.wasm');
       } };`,
     }));
     bundler.onResolve({ filter: /^asn1js$/ }, () => ({ path: './asn1js.js', external: true }));

@@ -1,9 +1,8 @@
-import { fromHex } from '../bytes.js';
 import { LeafsignError } from '../errors.js';
 
 export interface EmbeddedModule {
   readonly name: string;
-  readonly hex: string;
+  readonly bytes: () => Uint8Array<ArrayBuffer>;
 }
 
 /** The exports that every module has (wasm/window.h). */
@@ -27,10 +26,10 @@ export function provideModule(name: string, module: object): void {
 
 export async function instantiate<Exports extends WindowExports>({
   name,
-  hex,
+  bytes,
 }: EmbeddedModule): Promise<Exports> {
   try {
-    const module = compiled.get(name) ?? (await WebAssembly.compile(fromHex(hex)));
+    const module = compiled.get(name) ?? (await WebAssembly.compile(bytes()));
     compiled.set(name, module);
     return (await WebAssembly.instantiate(module as WebAssembly.Module)).exports as unknown as Exports;
   } catch (cause) {

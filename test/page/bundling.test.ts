@@ -4,7 +4,9 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { POLICY, serveDirectory } from '../../examples/page/server.js';
+import { pack } from '../../scripts/lib/packed.mjs';
 import { createSigner } from '../../src/entries/hazmat.js';
+import { unpack } from '../../src/wasm/packed.js';
 import { hasChromium, launchChromium, openPage } from '../support/browser.js';
 import { counting, text } from '../support/bytes.js';
 import { execute, ROOT } from '../support/native.js';
@@ -144,9 +146,12 @@ test('verify from leafsign/mss takes at most 9 KB, with no other scheme and no s
   const bundle = outputFiles[0].text;
   expect(gzipSync(bundle).length).toBeLessThanOrEqual(9000);
 
-  const embedded = bundle.match(/0061736d[\da-f]+/g);
+  const embedded = bundle
+    .split('"')
+    .filter((literal) => literal.startsWith(pack(text('\0asm'))))
+    .map((literal) => Buffer.from(unpack(JSON.parse(`"${literal}"`))));
   const module = readFileSync(join(installed, 'wasm/modules/mss.wasm'));
-  expect(embedded).toEqual([module.toString('hex')]);
+  expect(embedded).toEqual([module]);
   const exported = WebAssembly.Module.exports(new WebAssembly.Module(module)).map(({ name }) => name);
   expect(exported).toContain('finish');
   expect(exported.join()).not.toMatch(/sign|key/i);

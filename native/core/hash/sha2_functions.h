@@ -6,10 +6,11 @@
 /* Nested, it needs fewer copies from engines whose rotation overwrites its operand. */
 #define SHA2_BIG(x, i, j, k)                                                                       \
   SHA2_ROTATE(SHA2_ROTATE(SHA2_ROTATE(x, (k) - (j)) ^ (x), (j) - (i)) ^ (x), i)
+#define SHA2_SMALL(x, i, j, k) (SHA2_ROTATE(SHA2_ROTATE(x, (j) - (i)) ^ (x), i) ^ (x) >> (k))
 #else
 #define SHA2_BIG(x, i, j, k) ls_xor3(SHA2_ROTATE(x, i), SHA2_ROTATE(x, j), SHA2_ROTATE(x, k))
-#endif
 #define SHA2_SMALL(x, i, j, k) ls_xor3(SHA2_ROTATE(x, i), SHA2_ROTATE(x, j), (x) >> (k))
+#endif
 
 #if SHA2_BITS == 32
 typedef uint32_t sha2_constant;

@@ -4,7 +4,7 @@
 #include "sha2_functions.h"
 
 /* sha2_compress(state, w) takes the block at the front of SHA2_SCHEDULE words. */
-#if defined(__wasm__) && (defined(__OPTIMIZE_SIZE__) || defined(SHA2_IS_VECTOR))
+#if defined(__wasm__) && (defined(__OPTIMIZE_SIZE__) || defined(SHA2_IS_VECTOR) || SHA2_BITS == 32)
 #include "sha2_rolled.h"
 #else
 #define SHA2_SCHEDULE 16

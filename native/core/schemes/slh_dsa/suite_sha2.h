@@ -44,18 +44,18 @@ static inline void slh_address(const slh_seeded *seeded, ls_slh_tweak *tweak, co
 /* Starts T, whose input begins with a tweak. */
 static inline void slh_begin(const slh_seeded *seeded, slh_stream *stream) { *stream = seeded->h; }
 
+/* A path is a series of lone hashes. With SHA-NI, a stream's buffering costs as much again. */
+#ifdef LS_DISPATCH
+#define SLH_FEWEST_IN_BATCH 1
+#else
+#define SLH_FEWEST_IN_BATCH 2
+#endif
+
 /* F, or else H or T, of `count` messages that each begin with a tweak. */
 static inline void slh_batch(const slh_seeded *seeded, uint8_t is_f, uint8_t *digests, size_t n,
                              const uint8_t *messages, size_t bytes, size_t count) {
   const ls_sha2 *prefix = is_f ? &seeded->f : &seeded->h;
-#ifdef LS_DISPATCH
-  /* A path is a series of lone hashes, and with SHA-NI the stream's buffering would cost as much
-   * again. */
-  const size_t fewest = 1;
-#else
-  const size_t fewest = 2;
-#endif
-  if (count >= fewest && !prefix->is_wide) {
+  if (count >= SLH_FEWEST_IN_BATCH && !prefix->is_wide) {
     ls_sha256_batch(&prefix->as.narrow, digests, n, messages, bytes, count);
     return;
   }
