@@ -37,7 +37,7 @@ STREAMS_INLINE void hash_messages(const batch_plan *plan, sha256_state *states,
   EACH_STREAM(s, count) states[s] = plan->start;
   for (size_t at = 0; at < plan->whole_bytes; at += LS_SHA256_BLOCK) {
     EACH_STREAM(s, count) sha256_load_block(&blocks[s], messages[s] + at);
-    streams_compress_shared(states, blocks, count);
+    streams_compress(states, blocks, count);
   }
   for (const tail_quad *tail = plan->tail; tail < plan->tail + plan->tail_quads;) {
     LS_UNROLL(4)
@@ -47,7 +47,7 @@ STREAMS_INLINE void hash_messages(const batch_plan *plan, sha256_state *states,
             quad_shuffle(quad_read(messages[s] + tail->from), tail->picks) | tail->padding;
       }
     }
-    streams_compress_shared(states, blocks, count);
+    streams_compress(states, blocks, count);
   }
 }
 

@@ -7,7 +7,7 @@ STREAMS_TARGET void STREAMS_NAME(ls_sha256_blocks)(uint32_t words[8], const uint
   for (; count--; blocks += LS_SHA256_BLOCK) {
     sha256_block block;
     sha256_load_block(&block, blocks);
-    streams_compress(&state, &block, 1);
+    sha256_compress(&state, &block);
   }
   sha256_suspend(words, state);
 }

@@ -1,4 +1,4 @@
-/* The SHA-256 kernels of core/schemes/lms/kernels.h. Only n = 32 gets rounds of its own. */
+/* The SHA-256 kernels of core/schemes/lms/kernels.h. */
 #include "../core/schemes/lms/kernels.h"
 #include "chains.h"
 #include "messages.h"
@@ -20,7 +20,7 @@ STREAMS_INLINE void take_step(sha256_state initial, quad id, const quad *positio
     messages[s] = (stream_message){{id, positions[s]}};
     stream_place(&messages[s], VALUE_AT, values[s], n);
   }
-  streams_finish((stream_form){0, VALUE_AT + n, n, STREAMS, n == 32}, values, states, messages);
+  streams_finish((stream_form){0, VALUE_AT + n, n, STREAMS}, values, states, messages);
 }
 
 STREAMS_INLINE void take_chains(const ls_lms *lms, uint32_t leaf, streams_chains *run,
@@ -80,7 +80,7 @@ STREAMS_SHARED void compress_ends(lms_ends *ends) {
     sha256_load_block(&blocks[s], ends->bytes[s]);
     memcpy(ends->bytes[s], ends->bytes[s] + LS_SHA256_BLOCK, LMS_HASH_MAX);
   }
-  streams_compress_all(ends->states, blocks);
+  streams_interleave(ends->states, blocks);
   ends->held -= LS_SHA256_BLOCK;
 }
 

@@ -19,7 +19,6 @@ typedef struct {
   unsigned bytes;        /* of the message */
   unsigned digest_bytes; /* as of a value */
   unsigned count;        /* 1 or STREAMS */
-  unsigned inlined;
 } stream_form;
 
 STREAMS_INLINE stream_value stream_load(const uint8_t *from, const unsigned bytes) {
@@ -69,8 +68,7 @@ STREAMS_INLINE void streams_finish(const stream_form form, stream_value *digests
       }
       if (b == last) blocks[s].quads[3] |= (quad){0, 0, 0, 8 * (form.before + form.bytes)};
     }
-    if (form.inlined) streams_compress(states, blocks, form.count);
-    else streams_compress_shared(states, blocks, form.count);
+    streams_compress(states, blocks, form.count);
   }
   const uint32_t if_24 = form.digest_bytes >= 24 ? ~0u : 0,
                  if_32 = form.digest_bytes == 32 ? ~0u : 0;

@@ -70,43 +70,56 @@ STREAMS_INLINE quad sha256_schedule_in_turn(const quad older[3], quad newest) {
 }
 #endif
 
-STREAMS_INLINE void streams_compress(sha256_state *states, sha256_block *blocks,
-                                     const unsigned count) {
-  sha256_state working[STREAMS];
-  quad newest[STREAMS];
-  EACH_STREAM(s, count) working[s] = states[s], newest[s] = blocks[s].quads[3];
+STREAMS_INLINE void sha256_add(sha256_state *state, sha256_state working) {
+  state->first += working.first;
+  state->second += working.second;
+}
+
+/* One stream waits for its rounds, so its schedule stays in registers. */
+STREAMS_INLINE void sha256_compress(sha256_state *state, sha256_block *block) {
+  sha256_state working = *state;
+  quad *w = block->quads;
   LS_UNROLL(16)
   for (unsigned t = 0; t < 16; t++) {
-    const uint32_t *constants = ls_sha256_constants + 4 * t;
-    EACH_STREAM(s, count) {
+    if (t >= BLOCK_QUADS)
+      w[t % 4] = sha256_schedule(w[t % 4], w[(t + 1) % 4], w[(t + 2) % 4], w[(t + 3) % 4]);
+    working = sha256_four_rounds(working, w[t % 4] + quad_read(ls_sha256_constants + 4 * t));
+  }
+  sha256_add(state, working);
+}
+
+STREAMS_INLINE void streams_interleave(sha256_state *states, sha256_block *blocks) {
+  sha256_state working[STREAMS];
+  quad newest[STREAMS];
+  /* Where the first words are fixed, the compiler takes their rounds out of the caller's loop. */
+  EACH_STREAM(s, STREAMS) {
+    working[s] = sha256_four_rounds(states[s], blocks[s].quads[0] + quad_read(ls_sha256_constants));
+    newest[s] = blocks[s].quads[3];
+  }
+  /* The schedule runs ahead, so that no round waits for it. Unrolled, this is no faster, and a few
+   * copies of it overflow the cache of decoded code. */
+  LS_UNROLL(1)
+  for (size_t t = 1; t <= 12; t++) {
+    EACH_STREAM(s, STREAMS) {
       quad *w = blocks[s].quads + t;
-      /* Where the first words are fixed, the compiler takes their rounds out of the caller's loop.
-       */
-      if (count == 1 || t == 0)
-        working[s] = sha256_four_rounds(working[s], *w + quad_read(constants));
-      else sha256_rounds_in_turn(&working[s], w, constants);
-      /* The schedule runs ahead, so that no round waits for it. */
-      if (t < 1 || t > 12) continue;
-      w[3] = newest[s] = count == 1 ? sha256_schedule(w[-1], w[0], w[1], newest[s])
-                                    : sha256_schedule_in_turn(w - 1, newest[s]);
+      sha256_rounds_in_turn(&working[s], w, ls_sha256_constants + 4 * t);
+      w[3] = newest[s] = sha256_schedule_in_turn(w - 1, newest[s]);
     }
   }
-  EACH_STREAM(s, count) {
-    states[s].first += working[s].first;
-    states[s].second += working[s].second;
+  LS_UNROLL(3)
+  for (size_t t = 13; t < 16; t++) {
+    EACH_STREAM(s, STREAMS) {
+      sha256_rounds_in_turn(&working[s], blocks[s].quads + t, ls_sha256_constants + 4 * t);
+    }
   }
+  EACH_STREAM(s, STREAMS) sha256_add(&states[s], working[s]);
 }
 
-STREAMS_SHARED void streams_compress_all(sha256_state *states, sha256_block *blocks) {
-  streams_compress(states, blocks, STREAMS);
-}
-
-/* For all but the hottest loops: the cache of decoded code has room for one copy of the interleaved
- * rounds. `count` is 1 or STREAMS. */
-STREAMS_INLINE void streams_compress_shared(sha256_state *states, sha256_block *blocks,
-                                            unsigned count) {
-  if (count == 1) streams_compress(states, blocks, 1);
-  else streams_compress_all(states, blocks);
+/* `count` is 1 or STREAMS. The blocks are overwritten. */
+STREAMS_INLINE void streams_compress(sha256_state *states, sha256_block *blocks,
+                                     const unsigned count) {
+  if (count == 1) sha256_compress(states, blocks);
+  else streams_interleave(states, blocks);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The SHA-2 kernels of core/schemes/slh_dsa/kernels.h. Only n = 16 gets rounds of its own. */
+/* The SHA-2 kernels of core/schemes/slh_dsa/kernels.h. */
 #include "../core/schemes/slh_dsa/kernels.h"
 #include "chains.h"
 #include "messages.h"
@@ -29,7 +29,7 @@ STREAMS_INLINE void hash_values(sha256_state seeded, const stream_value *address
     messages[s] = (stream_message){{addresses[s].low, addresses[s].high}};
     stream_place(&messages[s], VALUE_AT, values[s], n);
   }
-  const stream_form form = {LS_SHA256_BLOCK, VALUE_AT + n, n, STREAMS, n == 16};
+  const stream_form form = {LS_SHA256_BLOCK, VALUE_AT + n, n, STREAMS};
   streams_finish(form, values, states, messages);
 }
 

@@ -34,7 +34,7 @@ STREAMS_INLINE void prepare_keys(const hash_form form, hash_keys *keys, uint32_t
       stream_place(&keys->starts[s], 4, values[s], form.n);
     }
   }
-  if (form.n == 32) streams_compress_shared(keys->states, blocks, form.count);
+  if (form.n == 32) streams_compress(keys->states, blocks, form.count);
 }
 
 /* Hashes `first`, and then `second` unless it has no bytes. All the streams share the first key if
@@ -53,7 +53,7 @@ STREAMS_INLINE void keyed_hash(const hash_form form, stream_value *out, const ha
     if (second_bytes) stream_place(&messages[s], second_at, second[s], second_bytes);
   }
   const stream_form whole = {form.n == 32 ? LS_SHA256_BLOCK : 0, second_at + second_bytes, form.n,
-                             form.count, 0};
+                             form.count};
   streams_finish(whole, out, states, messages);
 }
 
