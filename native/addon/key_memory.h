@@ -8,6 +8,7 @@
 
 #ifdef __linux__
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 // Large blocks come straight from the system, so that pages which a key never touches cost nothing.
@@ -30,10 +31,27 @@ inline uint8_t *AllocateZeros(size_t size) {
   return static_cast<uint8_t *>(std::calloc(size + 1, 1));
 }
 
-inline void Release(uint8_t *data, size_t size) {
 #ifdef __linux__
-  if (IsMapped(size)) return void(munmap(data, size));
+// A page that is not in memory was never written, or is in swap, where a wipe would not reach it.
+// Faulting them all in would take as long as making the key.
+inline void WipePagesInMemory(uint8_t *data, size_t size) {
+  const size_t page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  unsigned char in_memory[512];
+  for (size_t start = 0; start < size; start += sizeof in_memory * page) {
+    const size_t span = std::min(size - start, sizeof in_memory * page);
+    if (mincore(data + start, span, in_memory)) std::memset(in_memory, 1, sizeof in_memory);
+    for (size_t at = 0; at < span; at += page) {
+      if (in_memory[at / page] & 1) ls_wipe(data + start + at, std::min(page, span - at));
+    }
+  }
+}
 #endif
+
+inline void WipeAndRelease(uint8_t *data, size_t size) {
+#ifdef __linux__
+  if (IsMapped(size)) return WipePagesInMemory(data, size), void(munmap(data, size));
+#endif
+  ls_wipe(data, size);
   std::free(data);
 }
 
@@ -48,10 +66,7 @@ public:
   }
   WipedBytes(const WipedBytes &) = delete;
   WipedBytes &operator=(const WipedBytes &) = delete;
-  ~WipedBytes() {
-    ls_wipe(data_, size_);
-    Release(data_, size_);
-  }
+  ~WipedBytes() { WipeAndRelease(data_, size_); }
 
   uint8_t *data() const { return data_; }
   size_t size() const { return size_; }

@@ -46,7 +46,7 @@ void ls_haraka512(uint8_t *out, const uint8_t *in, size_t count) {
   }
 }
 
-ls_haraka_climb_kernel *ls_haraka_climber(void) { return table_for(LS_HARAKA_CLIMB_GROUP)->climb; }
+ls_haraka_climb_kernel *ls_haraka_climber(void) { return table_for(SIZE_MAX)->climb; }
 
 void ls_aes256_expand(ls_aes256_schedule *schedule, const uint8_t key[32]) {
   table_for(1)->expand(schedule, key);

@@ -6,7 +6,8 @@
  *   LANES_NAME(name)      name with the instruction set's suffix
  *
  * then includes this, then defines lanes_shuffle (as PSHUFB, within each block), lanes_round and
- * lanes_last_round (as AESENC and AESENCLAST). */
+ * lanes_last_round (as AESENC and AESENCLAST), and for more than one lane lanes_repeat, which loads
+ * one block into them all. */
 #ifndef LS_LANES_AES_VECTOR_H
 #define LS_LANES_AES_VECTOR_H
 

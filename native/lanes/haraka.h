@@ -1,13 +1,15 @@
 /* The kernels of hash/haraka.h. A vector holds the same block of LANES different states, so the
- * mixing never crosses from one block to the next. Eight vectors are in flight. */
+ * mixing never crosses from one block to the next. */
 #include "../dispatch/haraka_table.h"
 #include "interleave.h"
 
-#define IN_FLIGHT 8
+/* Vectors. The mixing shares execution units with AES, so narrow ones need more to keep them busy.
+ */
+#define IN_FLIGHT (LANES == 4 ? 8 : 12)
 
-LANES_INLINE lanes repeated(const uint32_t words[4]) {
-  return LANES_OF(words[0], words[1], words[2], words[3]);
-}
+#if LANES == 1
+#define lanes_repeat(block) lanes_load((const uint8_t *)(block))
+#endif
 
 /* Loads LANES states of `width` blocks. */
 LANES_INLINE void load_states(lanes *state, const uint8_t *in, unsigned width) {
@@ -41,12 +43,14 @@ LANES_INLINE void mix(lanes *state, unsigned width) {
 /* Hashes the states that fill a constant number of vectors. */
 LANES_INLINE void hash_loaded(uint8_t *out, const lanes *input, unsigned vectors, unsigned width) {
   lanes x[IN_FLIGHT];
-  LANES_UNROLL for (unsigned step = 0; step < 2 * LS_HARAKA_ROUNDS; step++) {
-    LANES_UNROLL for (unsigned v = 0; v < vectors; v++) {
-      x[v] = lanes_round(step ? x[v] : input[v],
-                         repeated(ls_haraka_constants[step * width + v % width]));
-    }
-    if (step % 2 == 0) continue;
+  LANES_UNROLL for (unsigned v = 0; v < vectors; v++) x[v] = input[v];
+  /* Unrolled, this is no faster, and each call would first copy every constant to the stack. */
+  LS_UNROLL(1) for (size_t round = 0; round < LS_HARAKA_ROUNDS; round++) {
+    const uint32_t(*constants)[4] = ls_haraka_constants + 2 * width * round;
+    LANES_UNROLL for (unsigned v = 0; v < vectors; v++) x[v] =
+        lanes_round(x[v], lanes_repeat(constants[v % width]));
+    LANES_UNROLL for (unsigned v = 0; v < vectors; v++) x[v] =
+        lanes_round(x[v], lanes_repeat(constants[width + v % width]));
     LANES_UNROLL for (unsigned v = 0; v < vectors; v += width) mix(x + v, width);
   }
   LANES_UNROLL for (unsigned v = 0; v < vectors; v++) x[v] ^= input[v];
@@ -123,14 +127,15 @@ LANES_INLINE void encrypt_counters(uint8_t *out, const ls_aes256_schedule *sched
                                    lanes *counters, unsigned vectors) {
   lanes x[IN_FLIGHT];
   LANES_UNROLL for (unsigned v = 0; v < vectors; v++) {
-    x[v] = lanes_shuffle(*counters, LANES_OF(0, 0, 0, 0x0c0d0e0f)) ^ repeated(schedule->words[0]);
+    x[v] =
+        lanes_shuffle(*counters, LANES_OF(0, 0, 0, 0x0c0d0e0f)) ^ lanes_repeat(schedule->words[0]);
     *counters += LANES_OF(0, 0, 0, LANES);
   }
   LANES_UNROLL for (unsigned round = 1; round < LS_AES256_ROUNDS; round++) {
-    const lanes key = repeated(schedule->words[round]);
+    const lanes key = lanes_repeat(schedule->words[round]);
     LANES_UNROLL for (unsigned v = 0; v < vectors; v++) x[v] = lanes_round(x[v], key);
   }
-  const lanes last = repeated(schedule->words[LS_AES256_ROUNDS]);
+  const lanes last = lanes_repeat(schedule->words[LS_AES256_ROUNDS]);
   LANES_UNROLL for (unsigned v = 0; v < vectors; v++) {
     lanes_store(out + v * LANES_BYTES, lanes_last_round(x[v], last));
   }

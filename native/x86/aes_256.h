@@ -11,6 +11,8 @@
 
 #define lanes_shuffle(vector, indices)                                                             \
   ((lanes)_mm256_shuffle_epi8((__m256i)(vector), (__m256i)(indices)))
+#define lanes_repeat(block)                                                                        \
+  ((lanes)_mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)(block))))
 #define lanes_round(state, key) ((lanes)_mm256_aesenc_epi128((__m256i)(state), (__m256i)(key)))
 #define lanes_last_round(state, key)                                                               \
   ((lanes)_mm256_aesenclast_epi128((__m256i)(state), (__m256i)(key)))

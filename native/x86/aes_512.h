@@ -11,6 +11,8 @@
 
 #define lanes_shuffle(vector, indices)                                                             \
   ((lanes)_mm512_shuffle_epi8((__m512i)(vector), (__m512i)(indices)))
+#define lanes_repeat(block)                                                                        \
+  ((lanes)_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)(block))))
 #define lanes_round(state, key) ((lanes)_mm512_aesenc_epi128((__m512i)(state), (__m512i)(key)))
 #define lanes_last_round(state, key)                                                               \
   ((lanes)_mm512_aesenclast_epi128((__m512i)(state), (__m512i)(key)))

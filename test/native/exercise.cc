@@ -1,6 +1,6 @@
 // Takes each scheme through a key's life on the addon's own memory and threads, for the sanitizers
 // and Valgrind. Arguments: allowed CPU features, threads, then scheme codes in hexadecimal, or
-// "leak".
+// "leak" or "wipe".
 #include "../../native/addon/key_memory.h"
 #include <cstdio>
 #include <string>
@@ -34,6 +34,16 @@ int Leak() {
   const std::vector<uint8_t> secret = Secret(2);
   if (secret[0] & 1) std::puts("odd");
   return std::printf("%d\n", table[secret[1]]) < 0;
+}
+
+// Prints how many scattered bytes of a large block outlive its wipe.
+int Wipe() {
+  const size_t size = (size_t{5} << 20) + 100;
+  uint8_t *block = AllocateZeros(size);
+  for (size_t at : {size_t{0}, (size_t{2} << 20) - 1, size_t{2} << 20, size_t{3} << 20, size - 1})
+    block[at] = 1;
+  WipePagesInMemory(block, size);
+  return std::printf("%td\n", std::count(block, block + size, 1)) < 0;
 }
 
 ls_status Verify(const uint8_t *scheme, const std::vector<uint8_t> &key,
@@ -81,6 +91,7 @@ int main(int count, char **arguments) {
   ls_cpu_allow(static_cast<uint32_t>(std::atoi(arguments[1])));
   for (int at = 3; at < count; at++) {
     if (arguments[at] == std::string("leak")) return Leak();
+    if (arguments[at] == std::string("wipe")) return Wipe();
     uint8_t scheme[LS_SCHEME_BYTES];
     for (size_t i = 0; i < sizeof scheme; i++)
       std::sscanf(arguments[at] + 2 * i, "%2hhx", scheme + i);

@@ -77,6 +77,10 @@ describe.skipIf(!hasTools)('under AddressSanitizer and UndefinedBehaviorSanitize
     expectEverySuite(execute(build.exercise, [`${features}`, '1', ...(features ? CODES : MAIN_CODES)]));
   });
 
+  it('wipes every page of a large block that was written', () => {
+    expect(execute(build.exercise, ['0', '1', 'wipe']).trim()).toBe('0');
+  });
+
   it.each(['signature', 'key_state', 'release'])(
     `the %s fuzzer finds nothing in ${FUZZ_SECONDS} s`,
     async (target) => {

@@ -48,8 +48,8 @@ static inline void ls_aes256_expand_with(ls_aes256_schedule *schedule, const uin
 typedef void ls_haraka_kernel(uint8_t *out, const uint8_t *in, size_t count);
 
 /* Replaces each node with its parent. It is the right child if its number is odd. A kernel may run
- * on to the next multiple of LS_HARAKA_CLIMB_GROUP, so the three arrays are set up to there. */
-#define LS_HARAKA_CLIMB_GROUP 8
+ * on past `count`, so the three arrays have LS_HARAKA_CLIMB_SLACK more entries, all of them set. */
+#define LS_HARAKA_CLIMB_SLACK 8
 typedef void ls_haraka_climb_kernel(uint8_t *nodes, const uint8_t *siblings,
                                     const uint32_t *numbers, size_t count);
 

@@ -33,7 +33,9 @@ static void update(void *workspace, const uint8_t *message, size_t bytes) {
   ls_sha256_update(&((verification *)workspace)->digest, message, bytes);
 }
 
-/* The arrays have SUITE_PATHS_MAX entries, all of them set. */
+#define PATH_SLOTS (SUITE_PATHS_MAX + LS_HARAKA_CLIMB_SLACK)
+
+/* The arrays have PATH_SLOTS entries, all of them set. */
 static void climb(const suite *s, uint8_t height, ls_leaf *numbers, uint8_t *nodes,
                   const uint8_t *siblings, size_t count) {
   ls_haraka_climb_kernel *kernel = ls_haraka_climber();
@@ -47,7 +49,7 @@ static void climb(const suite *s, uint8_t height, ls_leaf *numbers, uint8_t *nod
 
 static ls_status climb_paths(const verification *work, ls_leaf *numbers, uint8_t *nodes) {
   const suite *s = &work->s;
-  uint8_t others[SUITE_PATHS_MAX * NODE] LS_VECTOR_ALIGNED = {0};
+  uint8_t others[PATH_SLOTS * NODE] LS_VECTOR_ALIGNED = {0};
   for (uint8_t height = 0; height < s->path_height; height++) {
     ls_source_read(work->signature, others, s->revealed * NODE);
     climb(s, height, numbers, nodes, others, s->revealed);
@@ -59,7 +61,7 @@ static ls_status climb_paths(const verification *work, ls_leaf *numbers, uint8_t
 }
 
 static ls_status climb_octopus(const verification *work, ls_leaf *numbers, uint8_t *nodes) {
-  uint8_t given[SUITE_PATHS_MAX * NODE], siblings[SUITE_PATHS_MAX * NODE] LS_VECTOR_ALIGNED = {0};
+  uint8_t given[SUITE_PATHS_MAX * NODE], siblings[PATH_SLOTS * NODE] LS_VECTOR_ALIGNED = {0};
   ls_leaf missing[SUITE_PATHS_MAX];
   size_t count = work->s.revealed;
   octopus_sort(numbers, count);
@@ -83,8 +85,8 @@ static ls_status climb_octopus(const verification *work, ls_leaf *numbers, uint8
 
 static ls_status finish(void *workspace) {
   verification *work = (verification *)workspace;
-  uint8_t nodes[SUITE_PATHS_MAX * NODE] LS_VECTOR_ALIGNED = {0};
-  ls_leaf subset[SUITE_PATHS_MAX] = {0};
+  uint8_t nodes[PATH_SLOTS * NODE] LS_VECTOR_ALIGNED = {0};
+  ls_leaf subset[PATH_SLOTS] = {0};
   ls_source_read(work->signature, nodes, NODE);
   ls_sha256_finish(&work->digest, nodes + NODE);
   choose_subset(&work->s, nodes, subset);
