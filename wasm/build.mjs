@@ -17,6 +17,21 @@ import { inParallel, ROOT, run } from '../scripts/lib/process.mjs';
 
 const PAGE = 65536;
 
+/** Emscripten exports these for its own JavaScript, which is not used. */
+const UNUSED_EXPORTS = /^(_|stack)/;
+
+/** Drops the unused exports, and the code that only they reach. @param {string} path */
+async function prune(path) {
+  const graph = WebAssembly.Module.exports(new WebAssembly.Module(readFileSync(path)))
+    .filter(({ name }) => !UNUSED_EXPORTS.test(name))
+    .map(({ name }) => ({ name, export: name, root: true }));
+  writeFileSync(`${path}.json`, JSON.stringify(graph));
+  const features = ['--enable-simd', '--enable-bulk-memory', '--enable-sign-ext'];
+  await run('wasm-metadce', [path, ...features, '--graph-file', `${path}.json`, '-o', path], {
+    stdio: ['ignore', 'ignore', 2],
+  });
+}
+
 /** @param {string} name @returns {Promise<Buffer>} */
 async function compile(name) {
   /** @type {Recipe} */
@@ -44,6 +59,7 @@ async function compile(name) {
     ...recipe.sources,
     ...['native/core/support/secret.c', 'build/wasm/memory.o', '-o', output],
   ]);
+  await prune(output);
   return readFileSync(output);
 }
 

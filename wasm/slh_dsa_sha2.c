@@ -32,20 +32,20 @@ LANES_INLINE void scatter(uint8_t *const items[LANES], size_t at, lanes words) {
 }
 
 /* Only F and H come in batches. They fit one block after PK.seed's, and end in half a word. */
-void ls_sha256_batch(const ls_sha256 *prefix, uint8_t *digests, size_t digest_bytes,
-                     const uint8_t *messages, size_t message_bytes, size_t count) {
+static void hash_lanes(const uint32_t seeded[8], uint8_t *digests, size_t digest_bytes,
+                       const uint8_t *messages, size_t message_bytes, size_t stride, size_t count) {
   const size_t words = message_bytes / LANE_BYTES;
   lanes w[SHA2_SCHEDULE], midstate[8], state[8];
   if (message_bytes > 55 || message_bytes % LANE_BYTES != 2) __builtin_trap();
   for (size_t i = words; i < 15; i++) w[i] = lanes_all(0);
   w[15] = lanes_all(8 * (LS_SHA256_BLOCK + message_bytes));
-  lanes_sha2_resume(midstate, prefix->state);
+  lanes_sha2_resume(midstate, seeded);
   for (size_t done = 0; done < count; done += LANES) {
     const uint8_t *in[LANES];
     uint8_t *out[LANES];
     EACH_LANE(lane) {
       const size_t item = done + lane < count ? done + lane : done;
-      in[lane] = messages + item * message_bytes, out[lane] = digests + item * digest_bytes;
+      in[lane] = messages + item * stride, out[lane] = digests + item * digest_bytes;
     }
     for (size_t i = 0; i <= words; i++) w[i] = gather(in, LANE_BYTES * i - 2 * (i == words));
     w[words] = w[words] << 16 | 0x8000;
@@ -53,6 +53,43 @@ void ls_sha256_batch(const ls_sha256 *prefix, uint8_t *digests, size_t digest_by
     for (size_t i = 0; i < digest_bytes / LANE_BYTES; i++) scatter(out, LANE_BYTES * i, state[i]);
   }
 }
+
+void ls_sha256_batch(const ls_sha256 *prefix, uint8_t *digests, size_t digest_bytes,
+                     const uint8_t *messages, size_t message_bytes, size_t count) {
+  hash_lanes(prefix->state, digests, digest_bytes, messages, message_bytes, message_bytes, count);
+}
+
+/* Every copy here has a constant size, since engines call out for the others. */
+static void climb(const ls_slh_tweak *tweak, uint8_t height, const ls_leaf *numbers, uint8_t *nodes,
+                  const uint8_t *siblings, size_t stride, size_t count) {
+  enum { N = 16, HEAD = SLH_SHA2_TWEAK_BYTES(N), BYTES = HEAD + 2 * N };
+  uint8_t blocks[SLH_FORS_TREES_MAX][LS_SHA256_BLOCK];
+  for (uint8_t level = 0; level < height; level++, siblings += N) {
+    for (size_t i = 0; i < count; i++) {
+      const ls_leaf number = numbers[i] >> level, is_right = number & 1;
+      uint8_t *block = blocks[i];
+      memcpy(block, tweak->bytes, LS_SHA256_BLOCK);
+      block[HEAD - SLH_CHAIN_OR_HEIGHT + 3] = level + 1;
+      ls_word_store_be32(block + HEAD - SLH_STEP_OR_INDEX, number >> 1);
+      memcpy(block + HEAD + N * is_right, nodes + i * N, N);
+      memcpy(block + HEAD + N * !is_right, siblings + i * stride, N);
+    }
+    if (count > 1) {
+      hash_lanes(tweak->midstate, nodes, N, (const uint8_t *)blocks, BYTES, sizeof *blocks, count);
+      continue;
+    }
+    /* One stream takes two thirds of the time of four lanes. */
+    lanes state[2];
+    memcpy(state, tweak->midstate, sizeof state);
+    blocks[0][BYTES] = 0x80;
+    ls_word_store_be32(blocks[0] + LS_SHA256_BLOCK - 4, 8 * (LS_SHA256_BLOCK + BYTES));
+    ls_sha256_blocks((uint32_t *)state, blocks[0], 1);
+    state[0] = swap(state[0]);
+    memcpy(nodes, state, N);
+  }
+}
+
+ls_slh_climb_kernel *ls_slh_sha2_climber(void) { return climb; }
 
 void ls_slh_sha2_chains(const ls_slh_tweak *tweak, const ls_chains *chains) {
   const size_t words = tweak->n / LANE_BYTES;

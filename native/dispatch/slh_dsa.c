@@ -19,3 +19,14 @@
 
 DISPATCH(ls_slh_sha2, LS_SHA256_VARIANTS, LS_SHA256_PICK)
 DISPATCH(ls_slh_shake, LS_WIDE_VARIANTS, LS_WIDE_PICK)
+
+ls_slh_climb_kernel ls_slh_sha2_climb_shani, ls_slh_sha2_climb_arm;
+
+ls_slh_climb_kernel *ls_slh_sha2_climber(void) {
+#if defined(LS_X86)
+  if (ls_cpu_has(LS_CPU_SHANI)) return ls_slh_sha2_climb_shani;
+#elif defined(LS_ARM)
+  if (ls_cpu_has(LS_CPU_ARM_SHA2)) return ls_slh_sha2_climb_arm;
+#endif
+  return NULL;
+}

@@ -123,3 +123,42 @@ KERNEL(ends)
  uint8_t *ends, size_t stride, size_t count) {
   WITH_CONSTANT_N(prf, find_ends, prf, step, seed, first, ends, stride, count);
 }
+
+/* Takes paths `items` all the way up, with their nodes in registers. Their numbers are public. */
+STREAMS_INLINE void climb_paths(const ls_slh_tweak *tweak, uint8_t height, const ls_leaf *numbers,
+                                uint8_t *nodes, const uint8_t *siblings, size_t stride,
+                                const size_t *items, const unsigned count) {
+  const unsigned n = QUAD_BYTES;
+  const sha256_state seeded = sha256_resume(tweak->midstate);
+  const stream_value address = stream_load(tweak->bytes, 32);
+  stream_value held[STREAMS];
+  EACH_STREAM(s, count) held[s] = stream_load(nodes + items[s] * n, n);
+  for (unsigned level = 0; level < height; level++, siblings += n) {
+    stream_message messages[STREAMS];
+    sha256_state states[STREAMS];
+    EACH_STREAM(s, count) {
+      const uint32_t number = numbers[items[s]] >> level;
+      const quad sibling = quad_load(siblings + items[s] * stride);
+      const quad swap = (held[s].low ^ sibling) & (0 - (number & 1));
+      states[s] = seeded;
+      messages[s] =
+          (stream_message){{address.low, address.high | step_words(level + 1, number >> 1)}};
+      stream_place_quad(&messages[s], VALUE_AT, held[s].low ^ swap);
+      stream_place_quad(&messages[s], VALUE_AT + n, sibling ^ swap);
+    }
+    streams_finish((stream_form){LS_SHA256_BLOCK, VALUE_AT + 2 * n, n, count}, held, states,
+                   messages);
+  }
+  EACH_STREAM(s, count) stream_store(nodes + items[s] * n, held[s], n);
+}
+
+KERNEL(climb)
+(const ls_slh_tweak *tweak, uint8_t height, const ls_leaf *numbers, uint8_t *nodes,
+ const uint8_t *siblings, size_t stride, size_t count) {
+  for (size_t done = 0; done < count; done += STREAMS) {
+    size_t items[STREAMS];
+    EACH_STREAM(s, STREAMS) items[s] = ls_min(done + s, count - 1);
+    if (done + 1 == count) climb_paths(tweak, height, numbers, nodes, siblings, stride, items, 1);
+    else climb_paths(tweak, height, numbers, nodes, siblings, stride, items, STREAMS);
+  }
+}

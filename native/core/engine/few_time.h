@@ -44,6 +44,12 @@ static inline void few_time_recover(const suite *s, const ls_tree *tree, uint8_t
     ls_source_read(signature, openings, batch * stride);
     for (size_t i = 0; i < batch; i++) memcpy(nodes + i * bytes, openings + i * stride, bytes);
     suite_few_time_leaves(s, tree, numbers, nodes, batch);
+#ifdef SUITE_CLIMBS
+    if (suite_climb(s, tree, height, numbers, nodes, openings + bytes, stride, batch)) {
+      for (size_t i = 0; i < batch; i++) numbers[i] >>= height;
+      continue;
+    }
+#endif
     for (uint8_t level = 0; level < height; level++) {
       few_time_climb(s, tree, level, numbers, nodes, openings + (1u + level) * bytes, stride,
                      batch);

@@ -12,6 +12,11 @@
  *                         joins `count` adjacent pairs of nodes of `height` into the nodes numbered
  *                         from `first` one level up; `parents` may equal `children`
  *
+ * A suite with a kernel for whole paths may define SUITE_CLIMBS, SUITE_PATH_HEIGHT_MAX and
+ *   suite_climb(s, tree, height, numbers, nodes, siblings, stride, count)
+ *                         takes leaf numbers[i] in `nodes` up `height` levels, past the siblings
+ * from siblings + i * stride on; or does nothing and returns 0
+ *
  * For winternitz.h also
  *   SUITE_VALUE_MAX, SUITE_CHAINS_MAX, suite_value_bytes(s)
  *   suite_chains(s, key, first, values, from, to, count)

@@ -33,6 +33,15 @@ typedef void ls_slh_ends_kernel(const ls_slh_tweak *prf, const ls_slh_tweak *ste
                                 const uint8_t *seed, uint32_t first, uint8_t *ends, size_t stride,
                                 size_t count);
 
+/* H for n = 16: replaces leaf numbers[i] in `nodes` with the node `height` levels above it. Its
+ * siblings are adjacent, from siblings + i * stride on. */
+typedef void ls_slh_climb_kernel(const ls_slh_tweak *tweak, uint8_t height, const ls_leaf *numbers,
+                                 uint8_t *nodes, const uint8_t *siblings, size_t stride,
+                                 size_t count);
+
+/* Only with LS_DISPATCH or LS_SLH_OWN_CLIMB. Gives NULL where there is no such kernel. */
+ls_slh_climb_kernel *ls_slh_sha2_climber(void);
+
 ls_slh_chains_kernel ls_slh_sha2_chains, ls_slh_shake_chains;
 ls_slh_run_kernel ls_slh_sha2_run, ls_slh_shake_run;
 ls_slh_ends_kernel ls_slh_sha2_ends, ls_slh_shake_ends;

@@ -44,18 +44,11 @@ static inline void slh_address(const slh_seeded *seeded, ls_slh_tweak *tweak, co
 /* Starts T, whose input begins with a tweak. */
 static inline void slh_begin(const slh_seeded *seeded, slh_stream *stream) { *stream = seeded->h; }
 
-/* A path is a series of lone hashes. With SHA-NI, a stream's buffering costs as much again. */
-#ifdef LS_DISPATCH
-#define SLH_FEWEST_IN_BATCH 1
-#else
-#define SLH_FEWEST_IN_BATCH 2
-#endif
-
 /* F, or else H or T, of `count` messages that each begin with a tweak. */
 static inline void slh_batch(const slh_seeded *seeded, uint8_t is_f, uint8_t *digests, size_t n,
                              const uint8_t *messages, size_t bytes, size_t count) {
   const ls_sha2 *prefix = is_f ? &seeded->f : &seeded->h;
-  if (count >= SLH_FEWEST_IN_BATCH && !prefix->is_wide) {
+  if (count > 1 && !prefix->is_wide) {
     ls_sha256_batch(&prefix->as.narrow, digests, n, messages, bytes, count);
     return;
   }
@@ -119,3 +112,18 @@ static inline void slh_randomiser_finish(slh_stream *stream, const uint8_t *key,
 }
 
 #include "suite_common.h"
+
+#if defined(LS_DISPATCH) || defined(LS_SLH_OWN_CLIMB)
+#define SUITE_CLIMBS
+
+static inline uint8_t suite_climb(const suite *s, const ls_tree *tree, uint8_t height,
+                                  const ls_leaf *numbers, uint8_t *nodes, const uint8_t *siblings,
+                                  size_t stride, size_t count) {
+  ls_slh_climb_kernel *kernel = ls_slh_sha2_climber();
+  ls_slh_tweak tweak;
+  if (!kernel || s->set.n != 16) return 0;
+  slh_tweak(s, &tweak, tree, s->node_type, s->node_key_pair);
+  kernel(&tweak, height, numbers, nodes, siblings, stride, count);
+  return 1;
+}
+#endif
