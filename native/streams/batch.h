@@ -32,8 +32,8 @@ STREAMS_INLINE void plan_batch(batch_plan *plan, const ls_sha256 *prefix, size_t
 }
 
 STREAMS_INLINE void hash_messages(const batch_plan *plan, sha256_state *states,
-                                  const uint8_t *const *messages, const unsigned count) {
-  sha256_block blocks[STREAMS];
+                                  sha256_block *blocks, const uint8_t *const *messages,
+                                  const unsigned count) {
   EACH_STREAM(s, count) states[s] = plan->start;
   for (size_t at = 0; at < plan->whole_bytes; at += LS_SHA256_BLOCK) {
     EACH_STREAM(s, count) sha256_load_block(&blocks[s], messages[s] + at);
@@ -67,16 +67,19 @@ STREAMS_TARGET void STREAMS_NAME(ls_sha256_batch)(const ls_sha256 *prefix, uint8
     return;
   }
   batch_plan plan;
+  sha256_state states[STREAMS];
+  sha256_block blocks[STREAMS];
   plan_batch(&plan, prefix, message_bytes);
   for (size_t done = 0; done < count; done += STREAMS) {
     const size_t used = ls_min(STREAMS, count - done);
     const uint8_t *own[STREAMS];
-    sha256_state states[STREAMS];
     EACH_STREAM(s, STREAMS) own[s] = messages + (done + ls_min(s, used - 1)) * message_bytes;
-    if (used == 1) hash_messages(&plan, states, own, 1);
-    else hash_messages(&plan, states, own, STREAMS);
+    if (used == 1) hash_messages(&plan, states, blocks, own, 1);
+    else hash_messages(&plan, states, blocks, own, STREAMS);
     for (size_t s = 0; s < used; s++) {
       store_digest(digests + (done + s) * digest_bytes, digest_bytes, states[s]);
     }
   }
+  ls_wipe(states, sizeof states);
+  ls_wipe(blocks, sizeof blocks);
 }

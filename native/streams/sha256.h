@@ -12,7 +12,8 @@
 #define QUAD_BYTES 16
 #define BLOCK_QUADS 4
 
-/* A block, and room for the rest of its schedule. */
+/* A block, and room for the rest of its schedule. Like a spilled register, one that is made inside
+ * a loop is left to the caller's wipe of the stack. */
 typedef struct {
   quad quads[16];
 } sha256_block;
