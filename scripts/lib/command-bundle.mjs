@@ -32,9 +32,9 @@ const onlyVerify = {
     }));
     // The WebAssembly and asn1js are large and seldom needed, so they stay in files of their own.
     bundler.onLoad({ filter: /generated[/\\]wasm[/\\]/ }, ({ path }) => ({
-      contents: `export default { name: '${basename(path, '.ts')}', bytes() {
-        return require('node:fs').readFileSync(__dirname + '/../../wasm/modules/' + this.name + '.wasm');
-      } };`,
+      contents: `const name = '${basename(path, '.ts')}';
+        const bytes = () => require('node:fs').readFileSync(__dirname + '/../../wasm/modules/' + name + '.wasm');
+        export default { name, bytes };`,
     }));
     bundler.onResolve({ filter: /^asn1js$/ }, () => ({ path: './asn1js.js', external: true }));
   },
@@ -64,7 +64,7 @@ export async function buildCommand() {
   await build({
     ...COMMON_JS,
     entryPoints: [ENTRY],
-    outfile: 'dist/cli/verify.js',
+    outfile: 'dist/cli/verify.cjs',
     define: { 'import.meta.url': '__dirname' },
     banner: { js: '(function (require, __dirname) {' },
     footer: { js: '})' },
@@ -72,7 +72,7 @@ export async function buildCommand() {
   });
   writeFileSync(
     `dist/cli/verify-${process.version}-${process.arch}.bytecode`,
-    bytecodeOf('dist/cli/verify.js'),
+    bytecodeOf('dist/cli/verify.cjs'),
   );
   for (const name of BUNDLED_PACKAGES)
     copyFileSync(`node_modules/${name}/LICENSE`, `dist/cli/LICENSE-${name}`);

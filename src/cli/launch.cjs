@@ -4,7 +4,7 @@
 if (process.argv[2] === 'verify') {
   const { existsSync, readFileSync } = require('node:fs');
   const { Script } = require('node:vm');
-  const filename = `${__dirname}/verify.js`;
+  const filename = `${__dirname}/verify.cjs`;
   const bytecode = `${__dirname}/verify-${process.version}-${process.arch}.bytecode`;
   const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
   new Script(readFileSync(filename, 'latin1'), { filename, cachedData }).runInThisContext()(
