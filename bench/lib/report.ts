@@ -1,4 +1,4 @@
-import type { Cell, Goal, Results, Table } from './run.js';
+import { type Cell, type Goal, type Results, ratio, type Table } from './run.js';
 
 export function formatNumber(value: number): string {
   return value.toLocaleString(
@@ -48,13 +48,13 @@ export function goalTable(goals: readonly Goal[]): Table {
 
 export function formatResults({ timings, tables, plots, skipped }: Results): string {
   const timingTables = timings.map(({ title, contenders }) => {
-    const first = Object.values(contenders)[0]?.median ?? 1;
-    const rows = Object.entries(contenders).map(([name, { median, best, spread }]) => [
+    const [first] = Object.values(contenders);
+    const rows = Object.entries(contenders).map(([name, timing]) => [
       name,
-      formatTime(median),
-      formatTime(best),
-      `${Math.round(spread * 100)}%`,
-      `${formatNumber(median / first)}×`,
+      formatTime(timing.median),
+      formatTime(timing.best),
+      `${Math.round(timing.spread * 100)}%`,
+      `${formatNumber(ratio(timing, first ?? timing))}×`,
     ]);
     return { title, columns: ['', 'Median', 'Best', 'Spread', 'Over the first row'], rows };
   });

@@ -8,6 +8,8 @@ export interface Timing {
   readonly best: number;
   /** The interquartile range over the median. */
   readonly spread: number;
+  /** Every round, in order. */
+  readonly rounds: readonly number[];
 }
 
 export interface Goal {
@@ -62,10 +64,18 @@ async function sample(contender: Contender): Promise<number> {
   return ((performance.now() - start) * 1e6) / count;
 }
 
-function summarise(samples: number[]): Timing {
-  const sorted = samples.toSorted((a, b) => a - b);
+function summarise(rounds: readonly number[]): Timing {
+  const sorted = rounds.toSorted((a, b) => a - b);
   const at = (share: number): number => sorted[Math.round(share * (sorted.length - 1))] as number;
-  return { median: at(0.5), best: at(0), spread: (at(0.75) - at(0.25)) / at(0.5) };
+  return { median: at(0.5), best: at(0), spread: (at(0.75) - at(0.25)) / at(0.5), rounds };
+}
+
+/**
+ * The median of each round's own ratio. A shared machine flips between quiet and busy, so the ratio
+ * of two medians may set one contender's quiet round against the other's busy one.
+ */
+export function ratio(over: Timing, under: Timing): number {
+  return summarise(over.rounds.map((time, round) => time / (under.rounds[round] as number))).median;
 }
 
 /** Collects one suite's results. */
@@ -93,16 +103,15 @@ export class Run {
     ) as Record<Name, Timing>;
   }
 
-  /** Times the contenders and reports them as a table. Gives each one's median in nanoseconds. */
+  /** Times the contenders and reports them as a table. */
   async compare<Name extends string>(
     title: string,
     contenders: Record<Name, Contender>,
     rounds = 31,
-  ): Promise<Record<Name, number>> {
+  ): Promise<Record<Name, Timing>> {
     const timings = await this.time(contenders, rounds);
     this.results.timings.push({ title, contenders: timings });
-    const medians = Object.entries<Timing>(timings).map(([name, { median }]) => [name, median]);
-    return Object.fromEntries(medians) as Record<Name, number>;
+    return timings;
   }
 
   /** Reports a table, which the docs also draw. */

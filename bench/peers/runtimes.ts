@@ -10,7 +10,7 @@ import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
 import { isInstalled, ROOT } from '../../scripts/lib/process.mjs';
 import { hasPeer, PEERS } from '../../scripts/tools/bench-peers.mjs';
-import type { Run, Timing } from '../lib/run.js';
+import { type Run, ratio, type Timing } from '../lib/run.js';
 import { loadPeers, type Signed, timeVerifiers } from './portable.js';
 
 type Timings = Record<string, Timing>;
@@ -95,8 +95,8 @@ export async function compareWasmVerifiers(
     const contenders = await time(module, signed);
     run.results.timings.push({ title, contenders });
     const { leafsign, ...others } = contenders;
-    const fastest = Math.min(...Object.values(others).map(({ median }) => median));
-    if (target && leafsign)
-      run.goal(`${title}, against the fastest peer`, fastest / leafsign.median, 'at least', target);
+    if (!target || !leafsign) continue;
+    const lead = Math.min(...Object.values(others).map((peer) => ratio(peer, leafsign)));
+    run.goal(`${title}, against the fastest peer`, lead, 'at least', target);
   }
 }

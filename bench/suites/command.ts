@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { ROOT } from '../../scripts/lib/process.mjs';
-import type { Suite } from '../lib/run.js';
+import { ratio, type Suite } from '../lib/run.js';
 
 const suite: Suite = async (run) => {
   const cwd = mkdtempSync(join(tmpdir(), 'leafsign-'));
@@ -24,7 +24,12 @@ const suite: Suite = async (run) => {
       { idle: () => node('-e', '0'), verify: () => leafsign('verify image.bin --pub release.pub') },
       41,
     );
-    run.goal('leafsign verify on 1 MiB, as a whole process, over node -e 0', verify / idle, 'at most', 1.5);
+    run.goal(
+      'leafsign verify on 1 MiB, as a whole process, over node -e 0',
+      ratio(verify, idle),
+      'at most',
+      1.5,
+    );
   } finally {
     rmSync(cwd, { recursive: true });
   }

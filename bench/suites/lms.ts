@@ -7,7 +7,7 @@ import { createSigner } from 'leafsign/hazmat';
 import { backend, verify } from 'leafsign/node';
 import { ROOT } from '../../scripts/lib/process.mjs';
 import { hasPeer } from '../../scripts/tools/bench-peers.mjs';
-import type { Contender, Run, Suite } from '../lib/run.js';
+import { type Contender, type Run, ratio, type Suite } from '../lib/run.js';
 import { sha256Limit } from '../lib/sha256-limit.js';
 import { rustPeer } from '../peers/native.js';
 import type { Signed } from '../peers/portable.js';
@@ -54,10 +54,11 @@ async function compareNatively(
   if (backend().kernels.includes('shani')) contenders['SHA-NI limit'] = await sha256Limit(work.blocks);
   if (hasPeer('rust')) contenders['hbs-lms crate'] = work.peer;
   const times = await run.compare(title, contenders, work.rounds);
-  const { leafsign = Number.NaN, 'SHA-NI limit': limit, 'hbs-lms crate': peer } = times;
-  if (limit) run.goal(`${title}, over the SHA-256 limit`, leafsign / limit, 'at most', work.timesLimit);
+  const { leafsign, 'SHA-NI limit': limit, 'hbs-lms crate': peer } = times;
+  if (leafsign && limit)
+    run.goal(`${title}, over the SHA-256 limit`, ratio(leafsign, limit), 'at most', work.timesLimit);
   else run.skip(`${title} against the limit, as this CPU has no SHA-NI`);
-  if (peer) run.goal(`${title}, against hbs-lms`, peer / leafsign, 'at least', 1);
+  if (leafsign && peer) run.goal(`${title}, against hbs-lms`, ratio(peer, leafsign), 'at least', 1);
   else run.skip(`${title} against hbs-lms, which is not installed`);
 }
 
@@ -106,7 +107,7 @@ async function compareFreshProcesses(run: Run): Promise<void> {
     writeFileSync(join(cwd, 'firmware.bin'), randomBytes(1 << 16));
     const title = 'A fresh `leafsign sign` with LMS, W = 8';
     const times = await run.compare(title, { 'H = 5': signing(5), 'H = 15': signing(15) }, 21);
-    run.goal(`${title}: H = 15 over H = 5`, times['H = 15'] / times['H = 5'], 'at most', 1.2);
+    run.goal(`${title}: H = 15 over H = 5`, ratio(times['H = 15'], times['H = 5']), 'at most', 1.2);
   } finally {
     rmSync(cwd, { recursive: true });
   }

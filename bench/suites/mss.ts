@@ -4,7 +4,7 @@ import * as wasm from 'leafsign/mss';
 import * as native from 'leafsign/node';
 import { aesLimit, aesLimitOnTwoCores } from '../lib/native.js';
 import { formatTime } from '../lib/report.js';
-import type { Contender, Run } from '../lib/run.js';
+import { type Contender, type Run, ratio, type Timing } from '../lib/run.js';
 
 const SCHEME = 'mss-mjh256-h16-w2-k2';
 const LEAVES = 2 ** 16;
@@ -60,13 +60,13 @@ export default async function suite(run: Run): Promise<void> {
   });
   run.goal(
     'MSS key generation, over the AES-NI limit',
-    keys['one thread'] / keys['AES-NI limit'],
+    ratio(keys['one thread'], keys['AES-NI limit']),
     'at most',
     1.5,
   );
   run.goal(
     'MSS key generation, two threads over one',
-    keys['one thread'] / keys['two threads'],
+    ratio(keys['one thread'], keys['two threads']),
     'at least',
     1.8,
   );
@@ -83,7 +83,7 @@ export default async function suite(run: Run): Promise<void> {
   );
   run.goal(
     'MSS signing, faster than Ed25519 and P-256',
-    Math.min(signing.Ed25519, signing['ECDSA P-256']) / signing.leafsign,
+    Math.min(ratio(signing.Ed25519, signing.leafsign), ratio(signing['ECDSA P-256'], signing.leafsign)),
     'at least',
     1.5,
   );
@@ -96,21 +96,27 @@ export default async function suite(run: Run): Promise<void> {
     'RSA-2048': rsa.verify,
     Ed25519: ed25519.verify,
   });
-  run.goal('MSS verification, faster than RSA-2048', verifying['RSA-2048'] / verifying.addon, 'at least', 3);
+  run.goal(
+    'MSS verification, faster than RSA-2048',
+    ratio(verifying['RSA-2048'], verifying.addon),
+    'at least',
+    3,
+  );
   run.goal(
     'MSS verification in WebAssembly, faster than Ed25519',
-    verifying.Ed25519 / verifying.WebAssembly,
+    ratio(verifying.Ed25519, verifying.WebAssembly),
     'at least',
     1,
   );
 
+  const shown = ({ median }: Timing): string => formatTime(median);
   run.table(
     'Beside Eisenbarth et al., H = 16, K = 2, w = 2 (theirs on a 2.7 GHz Core i7-2620M, from C)',
     ['', 'MJH-256, paper', 'MJH-256, here', 'MJH-160, paper', 'MJH-160, here'],
     [
-      ['Key', '6.04 s', formatTime(keys['one thread']), '3.89 s', formatTime(keys['MJH-160, one thread'])],
-      ['Sign', '401 µs', formatTime(signing.leafsign), '256 µs', formatTime(signing['MJH-160'])],
-      ['Verify', '78.1 µs', formatTime(verifying.addon), '49.3 µs', formatTime(verifying['MJH-160, addon'])],
+      ['Key', '6.04 s', shown(keys['one thread']), '3.89 s', shown(keys['MJH-160, one thread'])],
+      ['Sign', '401 µs', shown(signing.leafsign), '256 µs', shown(signing['MJH-160'])],
+      ['Verify', '78.1 µs', shown(verifying.addon), '49.3 µs', shown(verifying['MJH-160, addon'])],
     ],
   );
 }

@@ -3,7 +3,7 @@ import { createSigner, restoreSigner } from 'leafsign/hazmat';
 import { verify } from 'leafsign/node';
 import { verify as verifyInWasm } from 'leafsign/prune-horst';
 import { aesLimit } from '../lib/native.js';
-import type { Cell, Contender, Run, Suite } from '../lib/run.js';
+import { type Cell, type Contender, type Run, ratio, type Suite } from '../lib/run.js';
 
 /** AES rounds from Table 4.1, and microseconds from section 4.3. */
 const PAPER = {
@@ -64,25 +64,24 @@ const suite: Suite = async (run) => {
       const scheme = `prune-horst-${size}${isOctopus ? '-octopus' : ''}`;
       const times = await measure(run, scheme, paper);
       const ours = [times.key, times['sign, no tree'], times['sign, tree kept'], times.verify];
-      rows.push([scheme, ...ours.map(micro)]);
+      rows.push([scheme, ...ours.map(({ median }) => micro(median))]);
       run.goal(
         `${scheme}: signing with the tree kept, faster by`,
-        times['sign, no tree'] / times['sign, tree kept'],
+        ratio(times['sign, no tree'], times['sign, tree kept']),
         'at least',
         100,
       );
       // Table 4.1 counts the plain form only.
       if (isOctopus) continue;
-      const round = times['AES limit, key'] / paper.keyRounds;
       run.goal(
         `${scheme}: key generation over the AES limit`,
-        times.key / times['AES limit, key'],
+        ratio(times.key, times['AES limit, key']),
         'at most',
         1.5,
       );
       run.goal(
         `${scheme}: verification over the AES limit`,
-        times.verify / (round * paper.verifyRounds),
+        ratio(times.verify, times['AES limit, key']) * (paper.keyRounds / paper.verifyRounds),
         'at most',
         2,
       );

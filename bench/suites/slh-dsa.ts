@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { createSigner } from 'leafsign/hazmat';
 import { backend, verify } from 'leafsign/node';
 import { hasPeer } from '../../scripts/tools/bench-peers.mjs';
-import type { Contender, Run, Suite } from '../lib/run.js';
+import { type Contender, type Run, ratio, type Suite } from '../lib/run.js';
 import { sha256Limit } from '../lib/sha256-limit.js';
 import { opensslPeer, rustPeer } from '../peers/native.js';
 import { compareWasmVerifiers } from '../peers/runtimes.js';
@@ -60,7 +60,7 @@ async function compareWithPeers(run: Run, hash: 'sha2' | 'shake'): Promise<void>
     const { leafsign, OpenSSL } = await run.compare(title, contenders, ROUNDS[hash][operation]);
     const goal = GOALS[hash]?.[operation];
     if (goal && OpenSSL && leafsign)
-      run.goal(`${title}, against OpenSSL`, OpenSSL / leafsign, 'at least', goal);
+      run.goal(`${title}, against OpenSSL`, ratio(OpenSSL, leafsign), 'at least', goal);
     else if (goal) run.skip(`${title}, against OpenSSL, which is not installed`);
   }
   const verifiers = new URL('../peers/slh-dsa-verifiers.ts', import.meta.url);
@@ -77,7 +77,7 @@ async function compareThreads(run: Run): Promise<void> {
       one: one.operations[operation],
       two: two.operations[operation],
     });
-    run.goal(`${title}, against one`, times.one / times.two, 'at least', 1.8);
+    run.goal(`${title}, against one`, ratio(times.one, times.two), 'at least', 1.8);
   }
 }
 

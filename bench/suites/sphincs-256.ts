@@ -3,7 +3,7 @@ import { createSigner, type MemorySigner } from 'leafsign/hazmat';
 import { verify } from 'leafsign/node';
 import { verify as verifyInWasm } from 'leafsign/sphincs-256';
 import { binding } from '../../src/backend/addon.js';
-import { type Cell, type Contender, Run, type Suite } from '../lib/run.js';
+import { type Cell, type Contender, Run, ratio, type Suite } from '../lib/run.js';
 
 const scheme = 'sphincs-256';
 
@@ -59,7 +59,7 @@ async function compareKernels(run: Run, signer: MemorySigner, seed: Uint8Array):
   await threaded.close();
   run.goal(
     `${scheme}: signing, faster than our portable C by`,
-    times['portable C'] / times['best kernel'],
+    ratio(times['portable C'], times['best kernel']),
     'at least',
     4,
   );
@@ -97,7 +97,7 @@ async function compareWithClassical(run: Run, signer: MemorySigner): Promise<voi
     };
     for (const operation of ['sign', 'verify'] as const) {
       const times = await quiet.compare(operation, work[operation], 5);
-      const ours = Object.values(times).map((nanoseconds) => Number((nanoseconds / 1e6).toPrecision(3)));
+      const ours = Object.values(times).map(({ median }) => Number((median / 1e6).toPrecision(3)));
       rows[operation].push([`${kilobytes} KB`, ...ours, ...(REPORT[operation][step] as number[])]);
     }
   }

@@ -5,7 +5,7 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generateKey, openSigner } from 'leafsign/node';
 import { ROOT } from '../../scripts/lib/process.mjs';
-import type { Run } from '../lib/run.js';
+import { type Run, ratio } from '../lib/run.js';
 import { withScratch } from '../lib/scratch.js';
 
 const TOGETHER = 1000;
@@ -30,7 +30,7 @@ async function durableSigning(run: Run, directory: string): Promise<void> {
   await signer.close();
   run.goal(
     'Durable signatures from concurrent calls',
-    1e9 / (times[`${TOGETHER} calls at once`] as number),
+    1e9 / (times[`${TOGETHER} calls at once`]?.median ?? Number.NaN),
     'at least',
     5000,
     'a second',
@@ -59,7 +59,7 @@ async function largeImage(run: Run, cwd: string): Promise<void> {
   );
   run.goal(
     '1 GiB signed or verified, over SHA-256 alone',
-    Math.max(times.sign, times.verify) / times["node:crypto's SHA-256 alone"],
+    Math.max(...[times.sign, times.verify].map((ours) => ratio(ours, times["node:crypto's SHA-256 alone"]))),
     'at most',
     1.3,
   );

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { createSigner } from 'leafsign/hazmat';
 import { verify } from 'leafsign/node';
 import { verify as verifyInWasm } from 'leafsign/xmss-plus';
-import type { Cell, Run, Suite } from '../lib/run.js';
+import { type Cell, type Run, ratio, type Suite, type Timing } from '../lib/run.js';
 
 /** Tables 1 and 2 of the paper: key generation, worst signature and verification, in milliseconds. */
 const PAPER: Record<string, readonly number[]> = {
@@ -60,10 +60,10 @@ async function showGrowth(run: Run): Promise<void> {
   const schemes = [12, 16, 20, 24].map((height) => `xmss-plus-h${height}-w16-k4`);
   const contenders = schemes.map((scheme) => [scheme, async () => (await generate(scheme)).close()] as const);
   const times = await run.compare('XMSS+: generate, one thread', Object.fromEntries(contenders), 9);
-  const [middle = 0, , tallest = 0] = Object.values(times).slice(1);
+  const [, middle, , tallest] = Object.values(times) as [Timing, Timing, Timing, Timing];
   run.goal(
     'XMSS+ key generation, as a power of the capacity (h = 16 to 24)',
-    Math.log2(tallest / middle) / 8,
+    Math.log2(ratio(tallest, middle)) / 8,
     'at most',
     0.55,
     '',

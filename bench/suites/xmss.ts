@@ -7,7 +7,7 @@ import { verify as verifyInWasm } from 'leafsign/xmss';
 import { COMPILER, compileAll, make } from '../../scripts/lib/compile.mjs';
 import { ROOT } from '../../scripts/lib/process.mjs';
 import { selfTimed } from '../lib/native.js';
-import type { Contender, Suite } from '../lib/run.js';
+import { type Contender, ratio, type Suite } from '../lib/run.js';
 import { sha256Limit } from '../lib/sha256-limit.js';
 import type { Signed } from '../peers/portable.js';
 
@@ -84,13 +84,10 @@ const suite: Suite = async (run) => {
     const contenders = Object.fromEntries<Contender>(Object.entries(ours));
     if (hasLimit) contenders['SHA-NI limit'] = await sha256Limit(blocks);
     if (botan) contenders.Botan = selfTimed(botan, botanArguments);
-    const {
-      leafsign = Number.NaN,
-      'SHA-NI limit': limit,
-      Botan,
-    } = await run.compare(title, contenders, rounds);
-    if (limit) run.goal(`${title}, over the SHA-256 limit`, leafsign / limit, 'at most', timesLimit);
-    if (Botan) run.goal(`${title}, against Botan`, Botan / leafsign, 'at least', 3);
+    const { leafsign, 'SHA-NI limit': limit, Botan } = await run.compare(title, contenders, rounds);
+    if (leafsign && limit)
+      run.goal(`${title}, over the SHA-256 limit`, ratio(leafsign, limit), 'at most', timesLimit);
+    if (leafsign && Botan) run.goal(`${title}, against Botan`, ratio(Botan, leafsign), 'at least', 3);
   }
 };
 
