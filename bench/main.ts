@@ -1,11 +1,22 @@
 // npm run bench -- [SUITE…] [--json] [--docs]
+import { fork } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { backend } from 'leafsign/node';
 import { writeDocument } from './lib/document.js';
 import { formatResults, formatTable, goalTable } from './lib/report.js';
-import { type Results, Run, type Suite } from './lib/run.js';
+import type { Results } from './lib/run.js';
+
+/** A suite gets its own process, since the heap that one leaves behind slows the next. */
+function runAlone(name: string): Promise<Results> {
+  return new Promise((resolve, reject) => {
+    fork(new URL('lib/one-suite.ts', import.meta.url), [name], { serialization: 'advanced' })
+      .on('message', resolve)
+      .on('error', reject)
+      .on('close', () => reject(new Error(`The suite "${name}" failed.`)));
+  });
+}
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -27,12 +38,9 @@ const machine = `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${pr
 const suites: Record<string, Results> = {};
 console.error(machine);
 for (const name of positionals.length ? positionals : known) {
-  const { default: suite } = (await import(`./suites/${name}.ts`)) as { default: Suite };
-  const run = new Run();
   console.error(`Running ${name}`);
-  await suite(run);
-  suites[name] = run.results;
-  if (!values.json) console.log(formatResults(run.results));
+  suites[name] = await runAlone(name);
+  if (!values.json) console.log(formatResults(suites[name]));
 }
 const goals = Object.values(suites).flatMap((results) => results.goals);
 console.log(values.json ? JSON.stringify({ machine, suites }, null, 2) : formatTable(goalTable(goals)));

@@ -8,7 +8,7 @@ const AES = {
   'VAES, 256 bits': ['aesni', 'avx2', 'vaes'],
   'VAES, 512 bits': ['aesni', 'avx2', 'vaes', 'avx512'],
 };
-const SHA = { AVX2: ['avx2'], 'SHA-NI': ['shani'], 'AVX-512': ['shani', 'avx2', 'avx512'] };
+const SHA = { AVX2: ['avx2'], 'SHA-NI': ['shani'], 'AVX-512': ['avx2', 'avx512'] };
 
 const KEYS = [
   { scheme: 'mss-mjh256-h12-w2-k2', seedBytes: 16, kernels: AES },

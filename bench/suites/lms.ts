@@ -4,11 +4,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createSigner } from 'leafsign/hazmat';
-import { backend, verify } from 'leafsign/node';
+import { verify } from 'leafsign/node';
 import { ROOT } from '../../scripts/lib/process.mjs';
 import { hasPeer } from '../../scripts/tools/bench-peers.mjs';
 import { type Contender, type Run, ratio, type Suite } from '../lib/run.js';
-import { sha256Limit } from '../lib/sha256-limit.js';
+import { SHA256_LIMIT, sha256Limit } from '../lib/sha256-limit.js';
 import { rustPeer } from '../peers/native.js';
 import type { Signed } from '../peers/portable.js';
 import { compareWasmVerifiers } from '../peers/runtimes.js';
@@ -50,14 +50,13 @@ async function compareNatively(
   title: string,
   work: { ours: Contender; peer: Contender; blocks: number; timesLimit: number; rounds: number },
 ): Promise<void> {
-  const contenders: Record<string, Contender> = { leafsign: work.ours };
-  if (backend().kernels.includes('shani')) contenders['SHA-NI limit'] = await sha256Limit(work.blocks);
+  const contenders: Record<string, Contender> = { leafsign: work.ours, ...(await sha256Limit(work.blocks)) };
   if (hasPeer('rust')) contenders['hbs-lms crate'] = work.peer;
   const times = await run.compare(title, contenders, work.rounds);
-  const { leafsign, 'SHA-NI limit': limit, 'hbs-lms crate': peer } = times;
+  const { leafsign, [SHA256_LIMIT]: limit, 'hbs-lms crate': peer } = times;
   if (leafsign && limit)
     run.goal(`${title}, over the SHA-256 limit`, ratio(leafsign, limit), 'at most', work.timesLimit);
-  else run.skip(`${title} against the limit, as this CPU has no SHA-NI`);
+  else run.skip(`${title} against the limit, as this CPU has neither SHA-NI nor AVX2`);
   if (leafsign && peer) run.goal(`${title}, against hbs-lms`, ratio(peer, leafsign), 'at least', 1);
   else run.skip(`${title} against hbs-lms, which is not installed`);
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import { createSigner } from 'leafsign/hazmat';
-import { backend, verify } from 'leafsign/node';
+import { verify } from 'leafsign/node';
 import { hasPeer } from '../../scripts/tools/bench-peers.mjs';
 import { type Contender, type Run, ratio, type Suite } from '../lib/run.js';
 import { sha256Limit } from '../lib/sha256-limit.js';
@@ -55,8 +55,7 @@ async function compareWithPeers(run: Run, hash: 'sha2' | 'shake'): Promise<void>
     const contenders: Record<string, Contender> = { leafsign: operations[operation] };
     if (hasPeer('openssl')) contenders.OpenSSL = await opensslPeer(scheme, operation, ...inputs[operation]);
     if (hasPeer('rust')) contenders['slh-dsa crate'] = rustPeer(`${hash}-${operation}`, ...inputs[operation]);
-    if (hash === 'sha2' && backend().kernels.includes('shani'))
-      contenders['SHA-NI limit'] = await sha256Limit(BLOCKS[operation]);
+    if (hash === 'sha2') Object.assign(contenders, await sha256Limit(BLOCKS[operation]));
     const { leafsign, OpenSSL } = await run.compare(title, contenders, ROUNDS[hash][operation]);
     const goal = GOALS[hash]?.[operation];
     if (goal && OpenSSL && leafsign)

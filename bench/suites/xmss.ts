@@ -2,13 +2,13 @@ import { createHash, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createSigner } from 'leafsign/hazmat';
-import { backend, verify } from 'leafsign/node';
+import { verify } from 'leafsign/node';
 import { verify as verifyInWasm } from 'leafsign/xmss';
 import { COMPILER, compileAll, make } from '../../scripts/lib/compile.mjs';
 import { ROOT } from '../../scripts/lib/process.mjs';
 import { selfTimed } from '../lib/native.js';
 import { type Contender, ratio, type Suite } from '../lib/run.js';
-import { sha256Limit } from '../lib/sha256-limit.js';
+import { SHA256_LIMIT, sha256Limit } from '../lib/sha256-limit.js';
 import type { Signed } from '../peers/portable.js';
 
 const SCHEME = 'xmss-sha2-10-256';
@@ -58,9 +58,7 @@ const suite: Suite = async (run) => {
     Buffer.from(bytes).toString('hex'),
   );
   const botan = await buildBotan();
-  const hasLimit = backend().kernels.includes('shani');
   if (!botan) run.skip('XMSS against Botan, which is not installed');
-  if (!hasLimit) run.skip('XMSS against the SHA-256 limit, as this CPU has no SHA-NI');
 
   const operations = [
     {
@@ -82,11 +80,12 @@ const suite: Suite = async (run) => {
   ];
   for (const { title, ours, botanArguments, blocks, timesLimit, rounds } of operations) {
     const contenders = Object.fromEntries<Contender>(Object.entries(ours));
-    if (hasLimit) contenders['SHA-NI limit'] = await sha256Limit(blocks);
+    Object.assign(contenders, await sha256Limit(blocks));
     if (botan) contenders.Botan = selfTimed(botan, botanArguments);
-    const { leafsign, 'SHA-NI limit': limit, Botan } = await run.compare(title, contenders, rounds);
+    const { leafsign, [SHA256_LIMIT]: limit, Botan } = await run.compare(title, contenders, rounds);
     if (leafsign && limit)
       run.goal(`${title}, over the SHA-256 limit`, ratio(leafsign, limit), 'at most', timesLimit);
+    else run.skip(`${title} against the limit, as this CPU has neither SHA-NI nor AVX2`);
     if (leafsign && Botan) run.goal(`${title}, against Botan`, ratio(Botan, leafsign), 'at least', 3);
   }
 };

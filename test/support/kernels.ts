@@ -3,7 +3,10 @@ import { binding } from '../../src/backend/addon.js';
 
 const available = binding().kernels();
 
-/** Sets of CPU features. Between them they make the dispatch choose every kernel. */
+/**
+ * Sets of CPU features. Between them they make the dispatch choose every kernel. A set needs only its
+ * last feature, since some CPUs have AVX-512 without SHA-NI or VAES.
+ */
 const SETS = {
   portable: [],
   aesni: ['aesni'],
@@ -18,7 +21,8 @@ const SETS = {
 export function onEveryKernel(declare, names = Object.keys(SETS)) {
   for (const name of names) {
     if (name !== 'portable' && (name === 'arm') !== (process.arch === 'arm64')) continue;
-    describe.skipIf(!SETS[name].every((feature) => available.includes(feature)))(`on ${name}`, () => {
+    const needed = SETS[name].at(-1);
+    describe.skipIf(needed && !available.includes(needed))(`on ${name}`, () => {
       beforeAll(() => binding().allowKernels(...SETS[name]));
       afterAll(() => binding().allowKernels(...available));
       declare(name);
