@@ -14,6 +14,8 @@ static uint32_t detect(void) {
   if (!__get_cpuid_count(7, 0, &a, &b, &c, &d)) return found;
   if (b & bit_SHA) found |= LS_CPU_SHANI;
   if ((saved_registers & 0x06) != 0x06 || !(b & bit_AVX2)) return found;
+  /* BMI came with AVX2, so the kernels take them as one feature. */
+  if (!(b & bit_BMI) || !(b & bit_BMI2)) return found;
   found |= LS_CPU_AVX2;
   if (c & bit_VAES) found |= LS_CPU_VAES;
   if ((saved_registers & 0xe0) == 0xe0 && (b & bit_AVX512F) && (b & bit_AVX512BW) &&

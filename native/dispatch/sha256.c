@@ -2,11 +2,13 @@
 #include "lanes.h"
 
 void ls_sha256_blocks_shani(uint32_t state[8], const uint8_t *blocks, size_t count);
+void ls_sha256_blocks_bmi2(uint32_t state[8], const uint8_t *blocks, size_t count);
 void ls_sha256_blocks_arm(uint32_t state[8], const uint8_t *blocks, size_t count);
 
 void ls_sha256_blocks(uint32_t state[8], const uint8_t *blocks, size_t count) {
 #if defined(LS_X86)
   if (ls_cpu_has(LS_CPU_SHANI)) ls_sha256_blocks_shani(state, blocks, count);
+  else if (ls_cpu_has(LS_CPU_AVX2)) ls_sha256_blocks_bmi2(state, blocks, count);
   else
 #elif defined(LS_ARM)
   if (ls_cpu_has(LS_CPU_ARM_SHA2)) ls_sha256_blocks_arm(state, blocks, count);
