@@ -8,7 +8,7 @@ import { verify } from 'leafsign/node';
 import { ROOT } from '../../scripts/lib/process.mjs';
 import { hasPeer } from '../../scripts/tools/bench-peers.mjs';
 import { type Contender, type Run, ratio, type Suite } from '../lib/run.js';
-import { SHA256_LIMIT, sha256Limit } from '../lib/sha256-limit.js';
+import { goalOverLimit, sha256Limit } from '../lib/sha256-limit.js';
 import { rustPeer } from '../peers/native.js';
 import type { Signed } from '../peers/portable.js';
 import { compareWasmVerifiers } from '../peers/runtimes.js';
@@ -53,10 +53,8 @@ async function compareNatively(
   const contenders: Record<string, Contender> = { leafsign: work.ours, ...(await sha256Limit(work.blocks)) };
   if (hasPeer('rust')) contenders['hbs-lms crate'] = work.peer;
   const times = await run.compare(title, contenders, work.rounds);
-  const { leafsign, [SHA256_LIMIT]: limit, 'hbs-lms crate': peer } = times;
-  if (leafsign && limit)
-    run.goal(`${title}, over the SHA-256 limit`, ratio(leafsign, limit), 'at most', work.timesLimit);
-  else run.skip(`${title} against the limit, as this CPU has neither SHA-NI nor AVX2`);
+  const { leafsign, 'hbs-lms crate': peer } = times;
+  goalOverLimit(run, title, times, work.timesLimit);
   if (leafsign && peer) run.goal(`${title}, against hbs-lms`, ratio(peer, leafsign), 'at least', 1);
   else run.skip(`${title} against hbs-lms, which is not installed`);
 }

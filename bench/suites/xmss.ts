@@ -8,7 +8,7 @@ import { COMPILER, compileAll, make } from '../../scripts/lib/compile.mjs';
 import { ROOT } from '../../scripts/lib/process.mjs';
 import { selfTimed } from '../lib/native.js';
 import { type Contender, ratio, type Suite } from '../lib/run.js';
-import { SHA256_LIMIT, sha256Limit } from '../lib/sha256-limit.js';
+import { goalOverLimit, sha256Limit } from '../lib/sha256-limit.js';
 import type { Signed } from '../peers/portable.js';
 
 const SCHEME = 'xmss-sha2-10-256';
@@ -82,10 +82,9 @@ const suite: Suite = async (run) => {
     const contenders = Object.fromEntries<Contender>(Object.entries(ours));
     Object.assign(contenders, await sha256Limit(blocks));
     if (botan) contenders.Botan = selfTimed(botan, botanArguments);
-    const { leafsign, [SHA256_LIMIT]: limit, Botan } = await run.compare(title, contenders, rounds);
-    if (leafsign && limit)
-      run.goal(`${title}, over the SHA-256 limit`, ratio(leafsign, limit), 'at most', timesLimit);
-    else run.skip(`${title} against the limit, as this CPU has neither SHA-NI nor AVX2`);
+    const times = await run.compare(title, contenders, rounds);
+    const { leafsign, Botan } = times;
+    goalOverLimit(run, title, times, timesLimit);
     if (leafsign && Botan) run.goal(`${title}, against Botan`, ratio(Botan, leafsign), 'at least', 3);
   }
 };
