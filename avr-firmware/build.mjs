@@ -15,14 +15,21 @@ const ATXMEGA = [
 const MMO = ['avr-firmware/schemes/mss.c', ...mssSources('mmo')];
 const MSS = [...MMO, '-DFIRMWARE_MJH', ...mssSources('mjh')];
 const XMSS_PLUS = ['avr-firmware/schemes/xmss_plus.c', ...XMSS_PLUS_SOURCES];
+const LMS = [
+  ...['avr-firmware/schemes/lms.c', 'avr-firmware/schemes/lms_chains.c', '-DLS_OWN_LMS_CHAINS'],
+  ...['native/core/schemes/lms/verify_lms_sha256.c', 'native/core/hash/sha256.c'],
+  '-DFIRMWARE_STAGE_BYTES=144',
+];
 
 /** Each is named CHIP-FAMILY. @type {Record<string, string[]>} */
 const IMAGES = {
   'atmega328p-mss': [...ATMEGA, ...MMO, '-DFIRMWARE_STAGE_BYTES=224'],
+  'atmega328p-lms': [...ATMEGA, ...LMS],
   'atmega128-mss': [...ATMEGA, ...MSS],
   'atmega128-xmss-plus': [...ATMEGA, ...XMSS_PLUS],
   'atmega2560-mss': [...ATMEGA, ...MSS],
   'atmega2560-xmss-plus': [...ATMEGA, ...XMSS_PLUS],
+  'atmega2560-lms': [...ATMEGA, ...LMS],
   'atxmega128a1-mss': [...ATXMEGA, ...MSS],
 };
 
@@ -54,7 +61,8 @@ const sizes = JSON.parse(committed('sizes.json') ?? '{}');
 await inParallel(positionals.length ? positionals : Object.keys(IMAGES), async (name) => {
   const chip = /** @type {import('./toolchain.mjs').ChipName} */ (name.split('-')[0]);
   const shared = ['avr-firmware/boards/board.c', ...listFiles('avr-firmware/src', /\.c$/)];
-  const { hex, flash, ram } = await compile(name, chip, [...shared, ...(IMAGES[name] ?? [])]);
+  const hasAes = !name.endsWith('-lms');
+  const { hex, flash, ram } = await compile(name, chip, [...shared, ...(IMAGES[name] ?? [])], hasAes);
   sizes[name] = { flash, ram };
   deliver(`${name}.hex`, hex);
 });

@@ -43,10 +43,8 @@ const CIPHERS = {
   atxmega128a1: ['avr-firmware/aes/xmega.S'],
 };
 
-const SUPPORT = [
-  ...['block.S', 'kernels.S', 'leaves.c'].map((file) => `avr-firmware/aes/${file}`),
-  ...['secret.c', 'stream.c'].map((file) => `native/core/support/${file}`),
-];
+const AES = ['block.S', 'kernels.S', 'leaves.c'].map((file) => `avr-firmware/aes/${file}`);
+const SUPPORT = ['secret.c', 'stream.c'].map((file) => `native/core/support/${file}`);
 
 /** Keeps symbols that the program itself does not use. @param {string[]} names @returns {string[]} */
 export const keep = (names) => names.map((name) => `-Wl,--require-defined=${name},-u,${name}`);
@@ -90,15 +88,15 @@ export function readProgram(elf) {
 }
 
 /**
- * Builds build/avr/NAME.elf from the chip's AES back end and the given sources and flags.
+ * Builds build/avr/NAME.elf from the given sources and flags, and unless told not to the chip's AES back end.
  * @param {string} name @param {ChipName} chip @param {string[]} args @returns {Promise<Program>}
  */
-export async function compile(name, chip, args) {
+export async function compile(name, chip, args, hasAes = true) {
   mkdirSync(join(ROOT, 'build/avr'), { recursive: true });
   const elf = join(ROOT, `build/avr/${name}.elf`);
   // Another process may be building the same program.
   const own = `${elf}.${process.pid}`;
-  const unique = new Set([...CIPHERS[chip], ...SUPPORT, ...args]);
+  const unique = new Set([...(hasAes ? [...CIPHERS[chip], ...AES] : []), ...SUPPORT, ...args]);
   await run('avr-gcc', [`-mmcu=${chip}`, ...FLAGS, ...unique, '-o', own]);
   renameSync(own, elf);
   return readProgram(elf);

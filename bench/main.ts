@@ -8,6 +8,14 @@ import { writeDocument } from './lib/document.js';
 import { formatResults, formatTable, goalTable } from './lib/report.js';
 import type { Results } from './lib/run.js';
 
+/** The users' jobs against peers, which are the default. */
+const JOBS = ['firmware', 'workflow', 'slh-dsa', 'lms', 'xmss', 'mss'];
+/** What docs/performance.md has besides: the other papers' tables. */
+const PAPERS = ['xmss-plus', 'prune-horst', 'sphincs-256'];
+
+/** The page that --docs writes, by the suites that were named. */
+const PAGES: Record<string, string> = { '': 'docs/performance.md', avr: 'docs/board-figures.md' };
+
 /** A suite gets its own process, since the heap that one leaves behind slows the next. */
 function runAlone(name: string): Promise<Results> {
   return new Promise((resolve, reject) => {
@@ -29,19 +37,22 @@ if (unknown) {
   process.exit(2);
 }
 
-if (values.docs && positionals.length) {
-  console.error('--docs rewrites the whole page, so it runs every suite.');
+const page = values.docs ? PAGES[positionals.join()] : undefined;
+if (values.docs && !page) {
+  console.error(
+    '--docs rewrites a whole page: docs/performance.md alone, or docs/board-figures.md with avr.',
+  );
   process.exit(2);
 }
 
 const machine = `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}, kernels ${backend().kernels.join(' ')}`;
 const suites: Record<string, Results> = {};
 console.error(machine);
-for (const name of positionals.length ? positionals : known) {
-  console.error(`Running ${name}`);
+for (const name of positionals.length ? positionals : [...JOBS, ...(values.docs ? PAPERS : [])]) {
+  console.error(`Running ${name}, ${Math.round(process.uptime())} s in`);
   suites[name] = await runAlone(name);
   if (!values.json) console.log(formatResults(suites[name]));
 }
 const goals = Object.values(suites).flatMap((results) => results.goals);
 console.log(values.json ? JSON.stringify({ machine, suites }, null, 2) : formatTable(goalTable(goals)));
-if (values.docs) writeDocument(machine, suites);
+if (page) writeDocument(page, machine, Object.values(suites));

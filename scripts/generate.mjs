@@ -1,9 +1,8 @@
-// Writes src/generated: each WebAssembly module as text, so that no bundler has to find a .wasm
-// file, and the lists of scheme families.
+// Writes src/generated: each WebAssembly module in hexadecimal, so that no bundler has to find a .wasm
+// file; the list of verifier modules; and the text of the C core, for `leafsign c-verifier`.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { listFiles } from './lib/native-sources.mjs';
-import { pack } from './lib/packed.mjs';
 import { ROOT } from './lib/process.mjs';
 
 /** @param {string} name @param {string} text */
@@ -12,29 +11,26 @@ function write(name, text) {
   if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeFileSync(path, text);
 }
 
-/** @param {string} folder @param {string} name the export that each of its files has */
-function writeList(folder, name) {
-  const files = listFiles(`src/schemes/${folder}`, /\.ts$/).map((path) => basename(path, '.ts'));
-  const imports = files.map(
-    (file, i) => `import { ${name} as ${name}${i} } from '../schemes/${folder}/${file}.js';\n`,
-  );
-  write(`${folder}.ts`, `${imports.join('')}export default [${files.map((_, i) => name + i).join(', ')}];\n`);
-}
-
 mkdirSync(join(ROOT, 'src/generated/wasm'), { recursive: true });
 for (const path of listFiles('wasm/modules', /(?<!\/signer)\.wasm$/)) {
   const name = basename(path, '.wasm');
-  const text = JSON.stringify(pack(readFileSync(join(ROOT, path))));
-  const type = "import('../../wasm/instance.js').EmbeddedModule";
+  const text = JSON.stringify(readFileSync(join(ROOT, path), 'hex'));
+  const type = "import('../../runtime/wasm/instance.js').EmbeddedModule";
   write(
     `wasm/${name}.ts`,
-    `import { unpack } from '../../wasm/packed.js';
-const embedded: ${type} = { name: '${name}', bytes: () => unpack(${text}) };
+    `import { fromHex } from '../../base/bytes.js';
+const embedded: ${type} = { name: '${name}', bytes: () => fromHex(${text}) };
 export default embedded;\n`,
   );
 }
-writeList('families', 'family');
-writeList('profiles', 'profile');
+const core = listFiles('native/core', /\/(?!sign[_.])[\w.]+\.[ch]$/).map((path) => [
+  path.replace('native/core/', ''),
+  readFileSync(join(ROOT, path), 'utf8'),
+]);
+write(
+  'core-sources.ts',
+  `const sources: Record<string, string> = ${JSON.stringify(Object.fromEntries(core))};\nexport default sources;\n`,
+);
 const verifiers = listFiles('wasm/recipes', /\.json$/)
   .filter((path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8')).suites)
   .map((path) => basename(path, '.json'));

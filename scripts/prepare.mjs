@@ -1,7 +1,5 @@
-// Runs before the package is packed, or installed from git. A missing compiler only costs the addon.
-await import('./build-addon.mjs').catch((error) => {
-  console.error(`leafsign: the package will carry no addon (${error.message})`);
-});
+// Runs before the package is packed, or installed from git. A missing compiler only costs an addon.
+await import('./build-prebuilds.mjs');
 await import('./build-js.mjs');
 
 export {};

@@ -12,6 +12,7 @@ import { inParallel, ROOT, run } from '../scripts/lib/process.mjs';
  * @property {boolean} [signs] adds every suite's signer, on the portable core
  * @property {string[]} sources paths from the project's root
  * @property {string[]} flags
+ * @property {string[]} [passes] of wasm-opt, after linking
  * @property {number} [pages] memory, in pages of 64 KiB
  */
 
@@ -20,8 +21,11 @@ const PAGE = 65536;
 /** Emscripten exports these for its own JavaScript, which is not used. */
 const UNUSED_EXPORTS = /^(_|stack)/;
 
-/** Drops the unused exports, and the code that only they reach. @param {string} path */
-async function prune(path) {
+/**
+ * Drops the unused exports, and the code that only they reach.
+ * @param {string} path @param {string[]} passes further ones for wasm-opt
+ */
+async function prune(path, passes) {
   const graph = WebAssembly.Module.exports(new WebAssembly.Module(readFileSync(path)))
     .filter(({ name }) => !UNUSED_EXPORTS.test(name))
     .map(({ name }) => ({ name, export: name, root: true }));
@@ -30,6 +34,7 @@ async function prune(path) {
   await run('wasm-metadce', [path, ...features, '--graph-file', `${path}.json`, '-o', path], {
     stdio: ['ignore', 'ignore', 2],
   });
+  if (passes.length) await run('wasm-opt', [path, ...features, ...passes, '-o', path]);
 }
 
 /** @param {string} name @returns {Promise<Buffer>} */
@@ -38,11 +43,16 @@ async function compile(name) {
   const recipe = JSON.parse(readFileSync(`wasm/recipes/${name}.json`, 'utf8'));
   const suites = listSuites().filter((suite) => recipe.suites?.includes(suite.name));
   const verifier = suites.length
-    ? ['wasm/verify.c', 'native/dispatch/verifiers.c', 'native/core/support/stream.c', suitesFlag(suites)]
+    ? [
+        'wasm/verify.c',
+        'native/arch/dispatch/verifiers.c',
+        'native/core/support/stream.c',
+        suitesFlag(suites),
+      ]
     : [];
   const signer = recipe.signs
     ? [
-        'native/dispatch/signers.c',
+        'native/arch/dispatch/signers.c',
         suitesFlag(listSuites()),
         ...listFiles('native/core', /\/(?!secret\.c)\w+\.c$/),
       ]
@@ -59,7 +69,7 @@ async function compile(name) {
     ...recipe.sources,
     ...['native/core/support/secret.c', 'build/wasm/memory.o', '-o', output],
   ]);
-  await prune(output);
+  await prune(output, recipe.passes ?? []);
   return readFileSync(output);
 }
 

@@ -55,8 +55,7 @@ void ls_aes256_expand(ls_aes256_schedule *schedule, const uint8_t key[32]) {
   ls_aes256_expand_with(schedule, key, substitute_word);
 }
 
-void ls_aes256_stream(uint8_t *out, const ls_aes256_schedule *schedule, uint32_t first,
-                      size_t count) {
+void ls_aes256_ctr(uint8_t *out, const ls_aes256_schedule *schedule, uint32_t first, size_t count) {
   for (; count--; out += 16) {
     uint32_t x[4];
     memcpy(x, schedule->words[0], sizeof x);

@@ -1,10 +1,8 @@
 /* LM-OTS chains on SHA-256 in four SIMD lanes. */
-#include "../native/lanes/baseline.h"
+#include "../native/core/hash/lanes/sha256.h"
 
-#include "../native/lanes/sha256.h"
-
-#define LMS_OWN_WALK
-#include "../native/lanes/lms_walk.h"
+#define LS_OWN_LMS_WALK
+#include "../native/core/schemes/lms/lanes_walk.template.h"
 
 /* I fills the first words, so their rounds are the same at every step. After q comes the word that
  * has the chain, the step and the value's first byte. */
@@ -31,4 +29,4 @@ LANES_SHARED void lms_walk(const ls_lms *lms, const lanes *leaf, const lanes *ch
   }
 }
 
-#include "../native/lanes/lms_chains.h"
+#include "../native/core/schemes/lms/lanes_chains.template.h"

@@ -12,7 +12,7 @@ static const uint64_t sha384_initial[8] = {
 
 static ls_sha2 hash;
 
-EXPORT(hashBegin) void prehash_begin(uint32_t function) {
+__attribute__((minsize)) EXPORT(hashBegin) void prehash_begin(uint32_t function) {
   uint64_t *state = hash.as.wide.state;
   ls_sha2_begin(&hash, function != SHA256 && function != SHA224);
   for (unsigned i = 0; i < 8; i++) {

@@ -1,6 +1,6 @@
 /* The exports of the module that signs where there is no addon. It links only the core's portable,
  * constant-time code. An instance holds one key. */
-#include "../native/dispatch/suites.h"
+#include "../native/arch/dispatch/suites.h"
 #include <string.h>
 
 #define EXPORT(name) __attribute__((export_name(#name)))
@@ -12,7 +12,7 @@ __attribute__((import_module("host"), import_name("report"))) int report(uint32_
 
 extern uint8_t __heap_base;
 
-/* Field for field `Layout` in src/backend/wasm-key.ts. */
+/* Field for field `Layout` in src/runtime/node/wasm-key.ts. */
 static struct {
   ls_sizes sizes;
   uint8_t *state, *cache, *output, *input;

@@ -1,11 +1,9 @@
 /* The SHA-256 kernels that verifying SLH-DSA needs, in one unit so that they share their rounds.
  * Nothing here is inlined for the compiler to fold, so the chain kernel does that by hand. */
-#include "../native/lanes/baseline.h"
+#include "../native/core/hash/lanes/sha256.h"
 
-#include "../native/lanes/sha256.h"
-
-#include "../native/core/schemes/slh_dsa/kernels.h"
-#include "../native/lanes/chains.h"
+#include "../native/core/hash/lanes/chains.template.h"
+#include "../native/core/schemes/slh_dsa/tweak.h"
 
 /* The compressed address fills words 0 to 3 with what all chains share. The upper half of word 4
  * is the chain and that of word 5 the step; the value follows at once. */
@@ -31,12 +29,11 @@ LANES_INLINE void scatter(uint8_t *const items[LANES], size_t at, lanes words) {
   EACH_LANE(lane) * (ls_loose_word *)(items[lane] + at) = words[lane];
 }
 
-/* Only F and H come in batches. They fit one block after PK.seed's, and end in half a word. */
+/* For F and H, which fit one block after PK.seed's, and end in half a word. */
 static void hash_lanes(const uint32_t seeded[8], uint8_t *digests, size_t digest_bytes,
                        const uint8_t *messages, size_t message_bytes, size_t stride, size_t count) {
   const size_t words = message_bytes / LANE_BYTES;
   lanes w[SHA2_SCHEDULE], midstate[8], state[8];
-  if (message_bytes > 55 || message_bytes % LANE_BYTES != 2) __builtin_trap();
   for (size_t i = words; i < 15; i++) w[i] = lanes_all(0);
   w[15] = lanes_all(8 * (LS_SHA256_BLOCK + message_bytes));
   lanes_sha2_resume(midstate, seeded);
@@ -54,14 +51,14 @@ static void hash_lanes(const uint32_t seeded[8], uint8_t *digests, size_t digest
   }
 }
 
-void ls_sha256_batch(const ls_sha256 *prefix, uint8_t *digests, size_t digest_bytes,
-                     const uint8_t *messages, size_t message_bytes, size_t count) {
-  hash_lanes(prefix->state, digests, digest_bytes, messages, message_bytes, message_bytes, count);
+void ls_slh_sha2_short(const ls_sha256 *seeded, uint8_t *digests, size_t n, const uint8_t *messages,
+                       size_t bytes, size_t count) {
+  hash_lanes(seeded->state, digests, n, messages, bytes, bytes, count);
 }
 
 /* Every copy here has a constant size, since engines call out for the others. */
-static void climb(const ls_slh_tweak *tweak, uint8_t height, const ls_leaf *numbers, uint8_t *nodes,
-                  const uint8_t *siblings, size_t stride, size_t count) {
+void ls_slh_sha2_climb(const ls_slh_tweak *tweak, uint8_t height, const ls_leaf *numbers,
+                       uint8_t *nodes, const uint8_t *siblings, size_t stride, size_t count) {
   enum { N = 16, HEAD = SLH_SHA2_TWEAK_BYTES(N), BYTES = HEAD + 2 * N };
   uint8_t blocks[SLH_FORS_TREES_MAX][LS_SHA256_BLOCK];
   for (uint8_t level = 0; level < height; level++, siblings += N) {
@@ -78,7 +75,7 @@ static void climb(const ls_slh_tweak *tweak, uint8_t height, const ls_leaf *numb
       hash_lanes(tweak->midstate, nodes, N, (const uint8_t *)blocks, BYTES, sizeof *blocks, count);
       continue;
     }
-    /* One stream takes two thirds of the time of four lanes. */
+    /* One hash takes two thirds of the time of four lanes. */
     lanes state[2];
     memcpy(state, tweak->midstate, sizeof state);
     blocks[0][BYTES] = 0x80;
@@ -88,8 +85,6 @@ static void climb(const ls_slh_tweak *tweak, uint8_t height, const ls_leaf *numb
     memcpy(nodes, state, N);
   }
 }
-
-ls_slh_climb_kernel *ls_slh_sha2_climber(void) { return climb; }
 
 void ls_slh_sha2_chains(const ls_slh_tweak *tweak, const ls_chains *chains) {
   const size_t words = tweak->n / LANE_BYTES;

@@ -1,9 +1,9 @@
 /* The exports of a verifier module. */
-#include "../native/dispatch/suites.h"
+#include "../native/arch/dispatch/suites.h"
 #include "window.h"
 
 /* Holds the scheme code, the public key and the signature, one after the other. It is sized for
- * the largest of any scheme; also in src/wasm/verifier.ts. */
+ * the largest of any scheme; also in src/runtime/wasm/verifier.ts. */
 #define INPUT_BYTES 131072
 
 static uint8_t input[INPUT_BYTES];

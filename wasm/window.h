@@ -8,7 +8,7 @@
 
 #define EXPORT(name) __attribute__((export_name(#name)))
 
-/* Also in src/wasm/instance.ts. */
+/* Also in src/runtime/wasm/instance.ts. */
 #define WINDOW_BYTES 65536
 
 static uint8_t window[WINDOW_BYTES] __attribute__((aligned(16)));

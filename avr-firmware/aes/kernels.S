@@ -1,4 +1,4 @@
-/* The kernels of native/core/hash/aes_kernels.h, which says what each computes. A value stays in
+/* The kernels of native/core/backend.h, which says what each computes. A value stays in
  * registers from one step to the next, which the portable C cannot arrange. */
 #include "registers.inc"
 

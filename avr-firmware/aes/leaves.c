@@ -1,5 +1,5 @@
-/* The kernels of native/core/hash/aes_kernels.h that are loops over those in kernels.S. */
-#include "../../native/core/hash/aes_kernels.h"
+/* The kernels of native/core/backend.h that are loops over those in kernels.S. */
+#include "../../native/core/hash/aes.h"
 
 void ls_hashgen_skip(uint8_t *seeds, size_t count) {
   uint8_t unused[LS_AES_BLOCK];

@@ -1,4 +1,4 @@
-/* The kernels of native/core/schemes/xmss_plus/kernels.h. Each one's fourth argument, the count,
+/* The kernels of native/core/backend.h. Each one's fourth argument, the count,
  * moves to Y, where the AES routines leave it alone. */
 #include "registers.inc"
 

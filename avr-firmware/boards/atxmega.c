@@ -25,11 +25,13 @@ uint8_t hal_has_bootloader(void) {
 }
 
 void chip_start(void) {
-  const uint8_t oscillators = OSC_RC32MEN_bm | OSC_RC32KEN_bm;
+  const uint8_t oscillators = OSC_RC32MEN_bm | OSC_RC2MEN_bm | OSC_RC32KEN_bm;
   OSC.CTRL |= oscillators;
   while ((OSC.STATUS & oscillators) != oscillators) continue;
   _PROTECTED_WRITE(CLK_CTRL, CLK_SCLKSEL_RC32M_gc);
-  /* Trims the fast oscillator against the 32 kHz one, which keeps the baud rate true. */
+  /* Trims the fast oscillator against the 32 kHz one, which keeps the baud rate true. By an
+   * erratum of the A1, neither DFLL works unless both, and both oscillators, are enabled. */
+  DFLLRC2M.CTRL = DFLL_ENABLE_bm;
   DFLLRC32M.CTRL = DFLL_ENABLE_bm;
   CLK.RTCCTRL = CLK_RTCSRC_ULP_gc | CLK_RTCEN_bm;
   RTC.CTRL = RTC_PRESCALER_DIV1_gc;
@@ -41,6 +43,7 @@ void chip_start(void) {
   /* 32 MHz / (16 (131 / 8 + 1)) is 115,108 baud. The scale, -3, is in two's complement. */
   USARTC0.BAUDCTRLB = 0xd0;
   USARTC0.BAUDCTRLA = 131;
+  USARTC0.CTRLC = USART_CMODE_ASYNCHRONOUS_gc | USART_PMODE_DISABLED_gc | USART_CHSIZE_8BIT_gc;
   USARTC0.CTRLA = USART_RXCINTLVL_LO_gc;
   USARTC0.CTRLB = USART_RXEN_bm | USART_TXEN_bm;
   PMIC.CTRL = PMIC_LOLVLEN_bm;

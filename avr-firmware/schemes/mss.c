@@ -50,6 +50,7 @@ ls_status scheme_measure(const uint8_t *code, scheme_sizes *sizes) {
   sizes->public_at = sizes->state_bytes;
   sizes->public_bytes = code[NODE_BYTES_AT];
   sizes->step_bytes = step_bytes(code);
+  sizes->steps_per_commit = STEPS_PER_COMMIT;
   return LS_OK;
 }
 
@@ -70,6 +71,9 @@ void scheme_emit(ls_sink *signature) { OF_SUITE(key_suite, emit)(NULL, &work.sig
 ls_status scheme_advance(void) { return OF_SUITE(key_suite, advance)(NULL, &work.signing); }
 
 void (*const scheme_generate)(const uint8_t *, const uint8_t[ENTROPY_BYTES]) = NULL;
+
+void (*const scheme_randomise)(void) = NULL;
+void (*const scheme_send_leaf)(uint32_t) = NULL;
 
 void scheme_progress(uint32_t *done, uint32_t *total) { *done = *total = 0; }
 

@@ -1,17 +1,14 @@
 /* The XMSS+ image, which can make its own key. */
 #include "leafsign/xmss_plus.h"
-#include "../hal.h"
 #include "../src/changes.h"
-#include "../src/link.h"
 #include "../src/scheme.h"
+#include "entropy.h"
 
 /* The scheme code of leafsign/xmss_plus.h. */
 enum { LEVELS_AT = 1, HEIGHT_AT = 2, CODE_BYTES = 7 };
 
 /* Masks for a tree of height 16 and an L-tree of 133 chains, then X and the root. */
 #define PUBLIC_KEY_MAX (2 * LS_XMSS_PLUS_NODE * (16 + 8 + 1))
-
-#define JITTER_SAMPLES 256
 
 #define INDEX_BYTES 4
 
@@ -37,6 +34,7 @@ ls_status scheme_measure(const uint8_t *code, scheme_sizes *sizes) {
   /* At worst, every node of a step is an entry of its own. */
   sizes->step_bytes = LS_XMSS_PLUS_STEP_BYTES(height);
   sizes->step_bytes += (sizes->step_bytes / LS_XMSS_PLUS_NODE + 1) * CHANGE_HEADER_BYTES;
+  sizes->steps_per_commit = STEPS_PER_COMMIT;
   return sizes->public_bytes <= PUBLIC_KEY_MAX ? LS_OK : LS_BAD_SCHEME;
 }
 
@@ -56,24 +54,17 @@ void scheme_emit(ls_sink *signature) { ls_xmss_plus_emit(NULL, &work.signing, si
 
 ls_status scheme_advance(void) { return ls_xmss_plus_advance(NULL, &work.signing); }
 
-/* The seed is the start of SHA-256(entropy || jitter), so either source alone keeps it secret from
- * whoever knows only the other. */
 static void generate(const uint8_t *code, const uint8_t entropy[ENTROPY_BYTES]) {
   uint8_t seed[LS_SHA256_BYTES];
-  ls_sha256 hash;
-  ls_sha256_begin(&hash);
-  ls_sha256_update(&hash, entropy, ENTROPY_BYTES);
-  for (uint16_t i = 0; i < JITTER_SAMPLES; i++) {
-    seed[0] = hal_jitter();
-    ls_sha256_update(&hash, seed, 1);
-    link_tick();
-  }
-  ls_sha256_finish(&hash, seed);
+  mix_entropy(entropy, seed);
   ls_xmss_plus_generate(NULL, code, seed);
   ls_wipe(seed, sizeof seed);
 }
 
 void (*const scheme_generate)(const uint8_t *, const uint8_t[ENTROPY_BYTES]) = generate;
+
+void (*const scheme_randomise)(void) = NULL;
+void (*const scheme_send_leaf)(uint32_t) = NULL;
 
 void scheme_progress(uint32_t *done, uint32_t *total) { ls_xmss_plus_progress(NULL, done, total); }
 

@@ -8,10 +8,12 @@ import { Usart } from './usart.js';
 
 const OSC_CTRL = 0x50;
 const OSC_STATUS = 0x51;
+const DFLL_CTRLS = [0x60, 0x68];
 const PMIC_CTRL = 0xa2;
 const RTC_CNT = 0x408;
 const TCC0 = { control: 0x800, interrupts: 0x806, flags: 0x80c, count: 0x820, top: 0x826, vector: 14 };
 const USARTC0 = { data: 0x8a0, status: 0x8a1, interruptControl: 0x8a3, control: 0x8a4, vector: 25 };
+const USARTC0_FORMAT = 0x8a5;
 const USARTC0_BAUD = 0x8a6;
 
 export function addAtxmega(hardware: Hardware): Usart {
@@ -50,6 +52,10 @@ export function addAtxmega(hardware: Hardware): Usart {
     receiveInterrupt: 0x30,
     emptyInterrupt: 0x03,
     cyclesPerBit: () => {
+      if (cpu.peek(USARTC0_FORMAT) !== 0x03) throw new Error('the USART is not set to 8N1');
+      // An erratum of the A1: without all of these, the clock is not trimmed.
+      if ((cpu.peek(OSC_CTRL) & 0x03) !== 0x03 || DFLL_CTRLS.some((at) => !(cpu.peek(at) & 1)))
+        throw new Error('the baud rate needs both DFLLs and both of their oscillators');
       const select = cpu.peek16(USARTC0_BAUD) & 0xfff;
       const scale = (cpu.peek16(USARTC0_BAUD) << 16) >> 28;
       return 16 * (scale < 0 ? 2 ** scale * select + 1 : 2 ** scale * (select + 1));

@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { type ChipName, install, type Memories, type Simulator } from './simulator.js';
 
+export const IMAGE_FAMILIES = ['lms', 'mss', 'xmss-plus'] as const;
+export type ImageFamily = (typeof IMAGE_FAMILIES)[number];
+
 /** A blank chip with one of the images that the package ships. */
-export function installImage(chip: ChipName, family: 'mss' | 'xmss-plus'): Memories {
+export function installImage(chip: ChipName, family: ImageFamily): Memories {
   return install(chip, readFileSync(new URL(`../images/${chip}-${family}.hex`, import.meta.url), 'utf8'));
 }
 

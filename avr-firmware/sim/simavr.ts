@@ -7,27 +7,23 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { make } from '../../scripts/lib/compile.mjs';
 import { ROOT } from '../../scripts/lib/process.mjs';
-import { installImage } from './port.js';
+import { bootloaderOf } from './bootloaders.js';
+import { type ImageFamily, installImage } from './port.js';
 import { CHIPS, install } from './simulator.js';
 
 export const SIMAVR_CHIPS = ['atmega2560', 'atmega128', 'atmega328p'] as const;
 export type SimavrChip = (typeof SIMAVR_CHIPS)[number];
 
-/** The Mega's and the Nano's, from Debian's arduino-core-avr, whose build of the Uno's overruns flash. */
-const BOOTLOADERS = '/usr/share/arduino/hardware/arduino/avr/bootloaders';
-const BOOTLOADER_FILES: Partial<Record<SimavrChip, string>> = {
-  atmega2560: `${BOOTLOADERS}/stk500v2/stk500boot_v2_mega2560.hex`,
-  atmega328p: `${BOOTLOADERS}/atmega/ATmegaBOOT_168_atmega328.hex`,
-};
-
 export interface BoardOptions {
   readonly mcu: SimavrChip;
   /** Without one, flash is empty but for the bootloader. */
-  readonly image?: 'mss' | 'xmss-plus' | undefined;
+  readonly image?: ImageFamily | undefined;
   /** Where to make a symbolic link to the terminal. */
   readonly link: string;
-  /** Adds the Arduino's bootloader, and a reset whenever the port is opened. */
-  readonly bootloader?: boolean | undefined;
+  /** Adds the Mega's or old Nano's bootloader, or the Uno's, and a reset whenever the port is opened. */
+  readonly bootloader?: boolean | 'optiboot' | undefined;
+  /** A file that holds the flash from run to run. It is filled as above if it is missing. */
+  readonly flash?: string | undefined;
   /** A file that holds the EEPROM from run to run. It is made blank if it is missing. */
   readonly eeprom?: string | undefined;
 }
@@ -51,11 +47,8 @@ async function buildSimulator(): Promise<string> {
 function layOutFlash({ mcu, image, bootloader }: BoardOptions): { flash: Uint8Array; resetAt: number } {
   const { flash } = image ? installImage(mcu, image) : install(mcu, '');
   if (!bootloader) return { flash, resetAt: 0 };
-  const file = BOOTLOADER_FILES[mcu];
-  if (!file) throw new Error(`no Arduino has the ${mcu}, so there is no bootloader for it`);
-  const boot = install(mcu, fs.readFileSync(file, 'utf8')).flash;
-  const resetAt = boot.findIndex((byte) => byte !== 0xff);
-  flash.set(boot.subarray(resetAt), resetAt);
+  const { code, address: resetAt } = bootloaderOf(mcu, bootloader === 'optiboot');
+  flash.set(code, resetAt);
   return { flash, resetAt };
 }
 
@@ -77,8 +70,11 @@ export async function startBoard(options: BoardOptions): Promise<RunningBoard> {
   const program = await buildSimulator();
   const directory = fs.mkdtempSync(join(tmpdir(), 'leafsign-board-'));
   try {
-    const files = [join(directory, 'flash'), options.eeprom ?? join(directory, 'eeprom')] as const;
-    fs.writeFileSync(files[0], flash);
+    const files = [
+      options.flash ?? join(directory, 'flash'),
+      options.eeprom ?? join(directory, 'eeprom'),
+    ] as const;
+    if (!fs.existsSync(files[0])) fs.writeFileSync(files[0], flash);
     prepareEeprom(files[1], mcu);
     const child = spawn(program, [mcu, ...files, String(resetAt)], { stdio: ['pipe', 'pipe', 'inherit'] });
     const exited = once(child, 'exit');

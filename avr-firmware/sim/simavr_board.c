@@ -4,7 +4,7 @@
  *   simavr_board CHIP FLASH_FILE EEPROM_FILE BOOTLOADER_ADDRESS
  *
  * It works as fast as it can and waits in real time, until its input closes. With a bootloader (0
- * means none), opening the terminal resets the chip, as on an Arduino. The EEPROM file is always
+ * means none), opening the terminal resets the chip, as on an Arduino. Both files are always
  * current, so killing this is a power cut. */
 #define _GNU_SOURCE
 #include <err.h>
@@ -28,6 +28,7 @@
 #define CYCLES_PER_LOOK (HERTZ / 1000)
 #define MOST_LAG_NS 50000000
 enum { EERE = 1, EEPE = 2, EEMPE = 4, READ_FUSES = 0x09, HIGH_FUSE_AT = 3 };
+enum { UCSR0A = 0xc0, U2X0 = 2, UBRR0L = 0xc4 };
 
 static avr_t *avr;
 static avr_irq_t *receiver;
@@ -96,6 +97,29 @@ static void show_fuses(avr_t *chip, avr_io_addr_t address, uint8_t bits, void *u
   avr_cycle_timer_register(chip, 5, hide_fuses, NULL);
 }
 
+/* The host's speed. Linux's termios2 has it as a number, but its header clashes with termios.h. */
+static uint32_t host_baud(void) {
+  struct {
+    uint32_t flags[4];
+    uint8_t line, characters[19];
+    uint32_t input_speed, output_speed;
+  } settings;
+  return ioctl(terminal, _IOR('T', 0x2a, settings), &settings) ? 0 : settings.output_speed;
+}
+
+/* Bootloaders differ in speed, and one hears nothing of a host that is set to another. */
+static int is_wrong_speed(void) {
+  if (!bootloader || avr->pc < bootloader) return 0;
+  const uint32_t baud = HERTZ / (avr->data[UCSR0A] & U2X0 ? 8 : 16) / (avr->data[UBRR0L] + 1);
+  return abs((int)(baud - host_baud())) > (int)baud / 20;
+}
+
+/* Bootloaders wait without sleeping, as do erased flash and a jump to itself. */
+static int is_spinning(void) {
+  const int opcode = avr->flash[avr->pc] | avr->flash[avr->pc + 1] << 8;
+  return bootloader && (avr->pc >= bootloader || opcode == 0xffff || opcode == 0xcfff);
+}
+
 static void send_to_host(avr_irq_t *irq, uint32_t value, void *unused) {
   (void)irq, (void)unused;
   const uint8_t byte = (uint8_t)value;
@@ -147,7 +171,7 @@ static void look_at_host(void) {
   if (ends[1].revents) follow_users();
   if (ends[2].revents && !is_receiving) {
     wire_bytes = read(terminal, wire, sizeof wire);
-    wire_at = 0;
+    wire_at = is_wrong_speed() ? wire_bytes : 0;
   }
 }
 
@@ -172,13 +196,16 @@ static void open_terminal(void) {
 }
 
 static uint8_t *map_file(const char *path, size_t bytes) {
-  void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, open(path, O_RDWR), 0);
+  /* simavr reads one word past the end of flash. */
+  void *room = mmap(NULL, bytes + 2, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void *memory =
+      mmap(room, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, open(path, O_RDWR), 0);
   if (memory == MAP_FAILED) err(1, "%s", path);
   return memory;
 }
 
 static void attach_memories(const char *flash_file, const char *eeprom_file) {
-  memcpy(avr->flash, map_file(flash_file, avr->flashend + 1), avr->flashend + 1);
+  avr->flash = map_file(flash_file, avr->flashend + 1);
   eeprom.unit = (const avr_eeprom_t *)unit_named("eeprom");
   eeprom.cells = map_file(eeprom_file, eeprom.unit->size);
   avr->io[AVR_DATA_TO_IO(eeprom.unit->r_eecr)].w.c = control_eeprom;
@@ -204,13 +231,14 @@ int main(int argc, char **argv) {
   for (avr_cycle_count_t looked = 0, received = 0;;) {
     const int state = avr_run(avr);
     if (state == cpu_Crashed || state == cpu_Done) errx(1, "the chip stopped at 0x%x", avr->pc);
+    /* Erased flash runs on into Optiboot, which calls it again. simavr can't let a stack wrap. */
+    if (!avr->pc) avr->data[R_SPH] = avr->ramend >> 8, avr->data[R_SPL] = (uint8_t)avr->ramend;
     if (wire_at < wire_bytes && avr->cycle - received >= CYCLES_PER_BYTE) {
       avr_raise_irq(receiver, wire[wire_at++]);
       received = avr->cycle;
     }
     if (avr->cycle - looked < CYCLES_PER_LOOK) continue;
-    /* A bootloader waits without sleeping. */
-    if (bootloader && avr->pc >= bootloader) owed_cycles = CYCLES_PER_LOOK;
+    if (is_spinning()) owed_cycles = CYCLES_PER_LOOK;
     look_at_host();
     looked = avr->cycle;
   }

@@ -20,6 +20,8 @@ static struct { uint8_t number, sequence; } current;
 /* Only a small EEPROM, whose keys are short-lived, can do without spreading the wear. */
 static uint8_t slot_count(void) { return hal_eeprom_bytes() > 1024 ? 8 : 2; }
 
+uint32_t checkpoint_signatures_max(void) { return (uint32_t)slot_count() << 13; }
+
 static uint16_t slot_at(uint8_t number) { return sizeof(format) + number * sizeof(slot); }
 
 uint16_t checkpoint_end(void) { return slot_at(slot_count()); }

@@ -30,6 +30,9 @@ uint8_t checkpoint_find(checkpoint *found);
  * formats the front of memory. Returns 1 if all that is durable. */
 uint8_t checkpoint_write(const checkpoint *next);
 
+/* The longest life that the slots can bear with room to spare, at a few checkpoints a signature. */
+uint32_t checkpoint_signatures_max(void);
+
 /* Where the slots end. */
 uint16_t checkpoint_end(void);
 

@@ -34,11 +34,14 @@ static uint8_t refusal(uint8_t condition) {
   }
 }
 
-static uint8_t compare(const expected_key *asked, uint8_t needed_condition) {
-  uint8_t tag[TAG_BYTES];
+static uint8_t compare_tag(const uint8_t *tag, uint8_t needed_condition) {
   if (key_condition() != needed_condition) return refusal(key_condition());
-  key_tag(tag);
-  if (!ls_equal(tag, asked->tag, TAG_BYTES)) return RESULT_WRONG_KEY;
+  return key_has_tag(tag) ? LS_OK : RESULT_WRONG_KEY;
+}
+
+static uint8_t compare(const expected_key *asked, uint8_t needed_condition) {
+  const uint8_t result = compare_tag(asked->tag, needed_condition);
+  if (result != LS_OK) return result;
   return ls_load_be32(asked->index) == key_next_index() ? LS_OK : RESULT_WRONG_INDEX;
 }
 
@@ -94,6 +97,12 @@ void command_activate(const expected_key *asked) {
   }
   const uint8_t result = compare(asked, CONDITION_STAGED);
   reply(result == LS_OK ? key_activate() : result);
+}
+
+void command_leaves(const leaves_request *asked) {
+  const uint8_t result =
+      scheme_send_leaf ? compare_tag(asked->tag, CONDITION_READY) : RESULT_UNSUPPORTED;
+  reply(result == LS_OK ? key_send_leaves(ls_load_be32(asked->first), asked->count) : result);
 }
 
 void command_resume(const expected_key *asked) {

@@ -1,5 +1,5 @@
-/* The requests that put a key on the board. Every refusal that can be foreseen comes before the old
- * key is touched. */
+/* The requests that put a key on the board or take it off. Every refusal that can be foreseen comes
+ * before the old key is touched. */
 #include "../../native/core/support/bytes.h"
 #include "../hal.h"
 #include "commands.h"
@@ -7,11 +7,12 @@
 #include "key.h"
 #include "memory.h"
 
+static uint8_t has_nothing_to_lose(void) {
+  return key_condition() == CONDITION_BLANK || key_condition() == CONDITION_DAMAGED;
+}
+
 static uint8_t may_replace(const new_key *asked) {
-  uint8_t tag[TAG_BYTES];
-  if (key_condition() == CONDITION_BLANK || key_condition() == CONDITION_DAMAGED) return 1;
-  key_tag(tag);
-  return (asked->options & OPTION_REPLACE) && ls_equal(tag, asked->replaced, TAG_BYTES);
+  return has_nothing_to_lose() || (asked->options & OPTION_REPLACE && key_has_tag(asked->replaced));
 }
 
 static uint8_t plan(const new_key *asked, label *planned, label_room *room) {
@@ -104,4 +105,10 @@ static uint8_t generate(const generate_request *asked, label_room *room) {
 void command_generate(const generate_request *asked) {
   label_room room;
   reply(generate(asked, &room), &room);
+}
+
+/* Damaged memory may still hold a seed, so it is erased like any other. */
+void command_erase(const erase_request *asked) {
+  if (!has_nothing_to_lose() && !key_has_tag(asked->tag)) link_reply(RESULT_WRONG_KEY);
+  else link_reply(key_destroy());
 }

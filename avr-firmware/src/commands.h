@@ -10,9 +10,11 @@ void command_status(void);
 void command_sign(const sign_request *asked);
 void command_activate(const expected_key *asked);
 void command_resume(const expected_key *asked);
+void command_leaves(const leaves_request *asked);
 void command_verify(const verify_request *asked);
 void command_load(const load_request *asked);
 void command_generate(const generate_request *asked);
+void command_erase(const erase_request *asked);
 
 /* Validates a whole scheme code from the host. */
 static inline ls_status measure_requested(const uint8_t *code, scheme_sizes *sizes) {

@@ -3,9 +3,6 @@
 #include "link.h"
 #include "memory.h"
 
-/* Steps share a transaction, which saves writes; this bounds the work that a power cut loses. */
-#define STEPS_PER_COMMIT 24
-
 enum { INDEX_AT = LS_STATE_INDEX_AT - LS_STATE_CURSOR_AT };
 
 static struct {
@@ -115,7 +112,7 @@ static void take_step(void) {
   const ls_status status = scheme_advance();
   if (status != LS_OK && status != LS_MORE) {
     stop();
-  } else if (status == LS_OK || ++key.uncommitted_steps == STEPS_PER_COMMIT ||
+  } else if (status == LS_OK || ++key.uncommitted_steps == key.label.sizes.steps_per_commit ||
              body_room() < key.label.sizes.step_bytes) {
     key.uncommitted_steps = 0;
     if (!body_commit()) stop();
@@ -141,11 +138,17 @@ void key_work(void) {
   }
 }
 
-void key_tag(uint8_t tag[TAG_BYTES]) {
+static void read_tag(uint8_t tag[TAG_BYTES]) {
   memset(tag, 0, TAG_BYTES);
   if (!has_public_key()) return;
   memory_read(label_public_at(&key.label) + key.label.sizes.public_bytes - TAG_BYTES, tag,
               TAG_BYTES);
+}
+
+uint8_t key_has_tag(const uint8_t tag[TAG_BYTES]) {
+  uint8_t own[TAG_BYTES];
+  read_tag(own);
+  return ls_equal(own, tag, TAG_BYTES);
 }
 
 uint16_t key_describe(status_reply *status, uint16_t *public_at) {
@@ -159,16 +162,45 @@ uint16_t key_describe(status_reply *status, uint16_t *public_at) {
   ls_store_be32(status->next, key_next_index());
   ls_store_be32(status->end, key.label.end);
   memcpy(status->scheme, key.label.scheme, sizeof key.label.scheme);
-  key_tag(status->tag);
+  read_tag(status->tag);
   *public_at = label_public_at(&key.label);
   return has_public_key() ? key.label.sizes.public_bytes : 0;
 }
 
-uint8_t key_reserve(void) {
-  return key_next_index() < key.label.end ? scheme_reserve() : LS_EXHAUSTED;
+/* Lets a ready board read its secrets, until it settles. */
+static uint8_t begin_attempt(void) {
+  if (!record(HOLDS_ACTIVE, 1)) return RESULT_DAMAGED;
+  return body_is_intact() ? LS_OK : condemn();
 }
 
-void key_abandon(void) { body_discard(); }
+uint8_t key_reserve(void) {
+  uint8_t result = key_next_index() < key.label.end ? scheme_reserve() : LS_EXHAUSTED;
+  if (result != LS_OK || !scheme_randomise) return result;
+  result = begin_attempt();
+  if (result == LS_OK) scheme_randomise();
+  return result;
+}
+
+void key_abandon(void) {
+  body_discard();
+  if (!scheme_randomise) return;
+  /* This forgets the randomiser, which must stay secret until its index is spent. */
+  open_scheme();
+  settle();
+}
+
+uint8_t key_send_leaves(uint32_t first, uint8_t count) {
+  const uint32_t capacity = key.label.sizes.capacity;
+  if (count == 0 || first >= capacity || count > capacity - first) return RESULT_BAD_REQUEST;
+  const uint8_t result = begin_attempt();
+  if (result != LS_OK) return result;
+  for (uint8_t done = 0; done < count; done++) {
+    link_progress(ACTIVITY_LEAVES, done, count);
+    scheme_send_leaf(first + done);
+  }
+  settle();
+  return key.condition == CONDITION_READY ? LS_OK : RESULT_DAMAGED;
+}
 
 uint8_t key_spend(void) {
   if (!body_commit()) return stop();
@@ -189,11 +221,18 @@ uint8_t key_resume(void) {
   return LS_OK;
 }
 
-uint8_t key_begin_new(const label *planned) {
-  key.label = *planned;
+/* The old key's position, check and uncommitted changes go with it. */
+static uint8_t give_up_key(void) {
   key.latest.body_check = 0;
   body_open_new(&key.label.layout, &key.latest);
-  if (!record(HOLDS_DEBRIS, 0)) return RESULT_DAMAGED;
+  return record(HOLDS_DEBRIS, 0);
+}
+
+uint8_t key_destroy(void) { return give_up_key() ? key_erase() : RESULT_DAMAGED; }
+
+uint8_t key_begin_new(const label *planned) {
+  key.label = *planned;
+  if (!give_up_key()) return RESULT_DAMAGED;
   key.condition = CONDITION_BLANK;
   erase_debris();
   return LS_OK;

@@ -15,18 +15,21 @@ void key_work(void);
 
 uint8_t key_condition(void);
 
-/* The last 16 bytes of the public key, or zeros if there is none. */
-void key_tag(uint8_t tag[TAG_BYTES]);
+/* The tag is the last 16 bytes of the public key, or zeros if there is none. */
+uint8_t key_has_tag(const uint8_t tag[TAG_BYTES]);
 uint32_t key_next_index(void);
 
 /* Fills in what the status says about storage and the key, and returns the public key's length. */
 uint16_t key_describe(status_reply *status, uint16_t *public_at);
 
-/* Signing, when ready: reserve, scheme_absorb, and then either abandon, which costs nothing, or
+/* Signing, when ready: reserve, scheme_absorb, and then either abandon, which costs no index, or
  * spend. Only after a spend that returns LS_OK may scheme_emit be called. */
 uint8_t key_reserve(void);
 void key_abandon(void);
 uint8_t key_spend(void);
+
+/* When ready, in an image that has scheme_send_leaf. */
+uint8_t key_send_leaves(uint32_t first, uint8_t count);
 
 /* When staged, and when paused. */
 uint8_t key_activate(void);
@@ -37,5 +40,8 @@ uint8_t key_resume(void);
 uint8_t key_begin_new(const label *planned);
 uint8_t key_finish_new(uint8_t holds);
 uint8_t key_erase(void);
+
+/* Erases whatever memory holds. If a cut interrupts it, the next start finishes. */
+uint8_t key_destroy(void);
 
 #endif

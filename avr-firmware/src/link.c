@@ -104,7 +104,7 @@ void link_send_number(uint32_t value) {
   link_send(field, sizeof field);
 }
 
-/* Every payload from the board starts with one byte: a result, a part or an activity. */
+/* No payload from the board is empty. Most start with a result, a part or an activity. */
 static void begin_frame(uint8_t type, uint8_t sequence, uint8_t first) {
   const uint8_t start[] = {PROTOCOL_VERSION, type, sequence, first};
   hal_serial_write(END);
@@ -150,6 +150,12 @@ const uint8_t *link_pull(uint8_t part, uint32_t offset, uint8_t count) {
     }
   }
   return NULL;
+}
+
+void link_announce(uint8_t type, const uint8_t *payload, uint8_t count) {
+  begin_frame(type, 0, *payload);
+  link_send(payload + 1, count - 1u);
+  finish_frame();
 }
 
 void link_progress(uint8_t activity, uint32_t done, uint32_t total) {

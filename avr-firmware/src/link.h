@@ -10,6 +10,8 @@ typedef union {
   verify_request verify;
   load_request load;
   generate_request generate;
+  erase_request erase;
+  leaves_request leaves;
   uint8_t bytes[PAYLOAD_MAX];
 } request_payload;
 
@@ -34,6 +36,9 @@ void link_reply_end(void);
 
 /* A reply that is a result alone. */
 void link_reply(uint8_t result);
+
+/* Sends a frame that belongs to no request. Not in the middle of a reply. */
+void link_announce(uint8_t type, const uint8_t *payload, uint8_t count);
 
 /* Names the long work in hand, or ACTIVITY_NONE. */
 void link_progress(uint8_t activity, uint32_t done, uint32_t total);

@@ -19,10 +19,13 @@ enum {
   TYPE_ACTIVATE = 0x05,
   TYPE_GENERATE = 0x06,
   TYPE_RESUME = 0x07,
+  TYPE_ERASE = 0x08,
+  TYPE_LEAVES = 0x09,
   TYPE_DATA = 0x10,
   TYPE_REPLY = 0x80,
   TYPE_NEED = 0x81,
-  TYPE_PROGRESS = 0x82
+  TYPE_PROGRESS = 0x82,
+  TYPE_LEAF = 0x83
 };
 
 /* Lower results are those of ls_status. */
@@ -55,7 +58,14 @@ enum {
 };
 
 enum { PART_MESSAGE, PART_SIGNATURE, PART_PUBLIC_KEY, PART_STATE };
-enum { ACTIVITY_NONE, ACTIVITY_PREPARING, ACTIVITY_GENERATING, ACTIVITY_ERASING, ACTIVITY_LOADING };
+enum {
+  ACTIVITY_NONE,
+  ACTIVITY_PREPARING,
+  ACTIVITY_GENERATING,
+  ACTIVITY_ERASING,
+  ACTIVITY_LOADING,
+  ACTIVITY_LEAVES
+};
 enum { OPTION_REPLACE = 1, OPTION_DEMO = 2 };
 enum { FLAG_BOOTLOADER = 1, FLAG_DEMO = 2 };
 
@@ -72,6 +82,14 @@ typedef struct {
 typedef struct {
   uint8_t scheme[LS_SCHEME_BYTES], public_bytes[4], message_bytes[4], signature_bytes[4];
 } verify_request;
+
+typedef struct {
+  uint8_t tag[TAG_BYTES];
+} erase_request;
+
+typedef struct {
+  uint8_t tag[TAG_BYTES], first[4], count;
+} leaves_request;
 
 /* The start of LOAD and GENERATE. */
 typedef struct {

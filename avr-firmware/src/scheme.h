@@ -6,12 +6,16 @@
 #include "leafsign/verifier.h"
 #include "protocol.h"
 
+/* Steps share a transaction, which saves writes; this bounds the work that a power cut loses. */
+#define STEPS_PER_COMMIT 24
+
 typedef struct {
   uint32_t capacity;
   uint32_t state_bytes;
   uint32_t public_at; /* within the state, or else at its end */
   uint16_t public_bytes;
   uint16_t step_bytes; /* the most that one step adds to the journal */
+  uint8_t steps_per_commit;
 } scheme_sizes;
 
 /* Bit n is set if the image has suite n. */
@@ -25,6 +29,11 @@ ls_status scheme_open(const uint8_t *code, uint32_t state_bytes);
 
 /* Reads no secret, and changes only the position. */
 ls_status scheme_reserve(void);
+
+/* NULL unless the message's hash starts with a value that is derived from a secret. Then it comes
+ * between reserving and absorbing, in a counted attempt. */
+extern void (*const scheme_randomise)(void);
+
 void scheme_absorb(const uint8_t *message, size_t bytes);
 void scheme_emit(ls_sink *signature);
 ls_status scheme_advance(void);
@@ -35,6 +44,10 @@ extern void (*const scheme_generate)(const uint8_t *code, const uint8_t entropy[
 
 /* How far that building has come. */
 void scheme_progress(uint32_t *done, uint32_t *total);
+
+/* NULL if the board keeps its own tree. Otherwise it works out a leaf, which reads the seed, and
+ * sends it to the host. */
+extern void (*const scheme_send_leaf)(uint32_t leaf);
 
 /* The verifier of a code that has been measured, with room for its work and its public key. That
  * room may be the signer's, so use it only while no step is outstanding, or before scheme_open. */

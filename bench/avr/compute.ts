@@ -5,7 +5,7 @@ import { Library } from '../../avr-firmware/sim/library.js';
 import type { ChipName } from '../../avr-firmware/sim/simulator.js';
 import { compile, keep, mssSources, type Program } from '../../avr-firmware/toolchain.mjs';
 import { createSigner } from '../../src/entries/hazmat.js';
-import { OK } from '../../src/status.js';
+import { OK } from '../../src/runtime/status.js';
 
 const MORE = 11;
 const PORT = 0xf0;

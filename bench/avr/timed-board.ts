@@ -1,11 +1,11 @@
 // A shipped image behind the real client, timed on the simulated clock.
 import { setTimeout } from 'node:timers/promises';
-import { installImage, SimulatedPort } from '../../avr-firmware/sim/port.js';
+import { type ImageFamily, installImage, SimulatedPort } from '../../avr-firmware/sim/port.js';
 import { type ChipName, Simulator } from '../../avr-firmware/sim/simulator.js';
-import type { Board } from '../../src/device/board.js';
-import { FrameParser } from '../../src/device/frames.js';
 import { connect } from '../../src/entries/device.js';
 import { createSigner } from '../../src/entries/hazmat.js';
+import type { Board } from '../../src/holders/board/board.js';
+import { FrameParser } from '../../src/holders/board/frames.js';
 import type { Traversal } from '../../src/schemes/profile.js';
 
 const [SIGN, GENERATE, REPLY] = [0x02, 0x06, 0x80];
@@ -40,7 +40,7 @@ export class TimedBoard {
     };
   }
 
-  static async powerOn(chip: ChipName, family: 'mss' | 'xmss-plus'): Promise<TimedBoard> {
+  static async powerOn(chip: ChipName, family: ImageFamily): Promise<TimedBoard> {
     const simulator = new Simulator(chip, installImage(chip, family));
     return new TimedBoard(simulator, await connect(new SimulatedPort(simulator), { timeout: 60_000 }));
   }

@@ -1,33 +1,35 @@
-// Rewrites the figures of docs/performance.md, and draws its plots.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Rewrites the figures of a page of the manual.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../scripts/lib/process.mjs';
-import { drawPlot } from './plot.js';
-import { formatResults, formatTable, goalTable } from './report.js';
-import type { Results } from './run.js';
+import { formatTable, formatTime, goalTable } from './report.js';
+import type { Results, Table } from './run.js';
 
 const MARKER = '<!-- The benchmark writes everything below. -->';
 
-export function writeDocument(machine: string, suites: Record<string, Results>): void {
-  const page = join(ROOT, 'docs/performance.md');
-  const plots = join(ROOT, 'docs/plots');
-  rmSync(plots, { recursive: true, force: true });
-  mkdirSync(plots);
-  const sections = Object.entries(suites).map(([name, results]) => {
-    const pictures = results.plots.map((plot) => {
-      const file = `${plot.title.toLowerCase().replace(/\W+/g, '-')}.svg`;
-      writeFileSync(join(plots, file), drawPlot(plot));
-      return `![${plot.title}](plots/${file})\n\n`;
-    });
-    return `## Suite \`${name}\`\n\n${pictures.join('')}${formatResults(results)}`;
-  });
-  const goals = formatTable(goalTable(Object.values(suites).flatMap((results) => results.goals))).replace(
-    /^#/,
-    '',
-  );
+/** One row for each comparison, with ours first. */
+function timesTable(timings: Results['timings']): Table {
+  const rows = timings.map(({ title, contenders }) => [
+    title,
+    Object.entries(contenders)
+      .map(([name, { median }]) => `${name} ${formatTime(median)}`)
+      .join('; '),
+  ]);
+  return { title: 'Times', columns: ['Work', 'Medians'], rows };
+}
+
+export function writeDocument(path: string, machine: string, suites: readonly Results[]): void {
+  const page = join(ROOT, path);
   const [introduction] = readFileSync(page, 'utf8').split(MARKER);
-  writeFileSync(
-    page,
-    [`${introduction}${MARKER}\n\nMeasured on: ${machine}.\n`, goals, ...sections].join('\n'),
-  );
+  const tables = [
+    goalTable(suites.flatMap(({ goals }) => goals)),
+    timesTable(suites.flatMap(({ timings }) => timings)),
+    ...suites.flatMap((results) => results.tables),
+  ];
+  const parts = [
+    `${introduction}${MARKER}\n\n## Figures\n\nMeasured on: ${machine}.\n`,
+    ...suites.flatMap(({ skipped }) => skipped.map((what) => `Skipped: ${what}.\n`)),
+    ...tables.filter(({ rows }) => rows.length).map((table) => formatTable(table, { padded: false })),
+  ];
+  writeFileSync(page, parts.join('\n'));
 }

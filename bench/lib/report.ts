@@ -20,11 +20,11 @@ export function formatTime(nanoseconds: number): string {
   return `${formatNumber(nanoseconds / scale)} ${unit}`;
 }
 
-/** Markdown, padded so that it also reads well in a terminal. */
-export function formatTable({ title, columns, rows }: Table): string {
+/** Markdown. Padded, it also reads well in a terminal. */
+export function formatTable({ title, columns, rows }: Table, { padded = true } = {}): string {
   const show = (cell: Cell): string => (typeof cell === 'number' ? formatNumber(cell) : cell);
   const lines = [columns, ...rows.map((row) => row.map(show))];
-  const widths = columns.map((_, i) => Math.max(...lines.map((line) => line[i]?.length ?? 0)));
+  const widths = columns.map((_, i) => (padded ? Math.max(...lines.map((line) => line[i]?.length ?? 0)) : 1));
   const format = (line: readonly string[]): string =>
     `| ${widths.map((width, i) => (line[i] ?? '').padEnd(width)).join(' | ')} |`;
   const rule = format(widths.map((width) => '-'.repeat(width)));
@@ -36,9 +36,10 @@ export function goalTable(goals: readonly Goal[]): Table {
     `${formatNumber(value)}${unit === '×' ? '' : ' '}${unit}`;
   return {
     title: 'Goals',
-    columns: ['Work', 'Measured', 'Goal', 'Met'],
-    rows: goals.map(({ label, value, bound, target, unit, met }) => [
+    columns: ['Work', 'Kernels', 'Measured', 'Goal', 'Met'],
+    rows: goals.map(({ label, value, bound, target, unit, met, kernels }) => [
       label,
+      kernels,
       amount(value, unit),
       `${bound} ${amount(target, unit)}`,
       met ? 'yes' : 'NO',
@@ -46,7 +47,7 @@ export function goalTable(goals: readonly Goal[]): Table {
   };
 }
 
-export function formatResults({ timings, tables, plots, skipped }: Results): string {
+export function formatResults({ timings, tables, skipped }: Results): string {
   const timingTables = timings.map(({ title, contenders }) => {
     const [first] = Object.values(contenders);
     const rows = Object.entries(contenders).map(([name, timing]) => [
@@ -58,13 +59,8 @@ export function formatResults({ timings, tables, plots, skipped }: Results): str
     ]);
     return { title, columns: ['', 'Median', 'Best', 'Spread', 'Over the first row'], rows };
   });
-  const plotTables = plots.map(({ title, axis, points, lines }) => ({
-    title,
-    columns: [axis, ...points],
-    rows: Object.entries(lines).map(([name, times]) => [name, ...times.map(formatTime)]),
-  }));
   return [
-    ...[...timingTables, ...plotTables, ...tables].map(formatTable),
+    ...[...timingTables, ...tables].map((table) => formatTable(table)),
     ...skipped.map((what) => `Skipped: ${what}\n`),
   ].join('\n');
 }

@@ -4,7 +4,7 @@ export type Contender = (() => unknown) | { readonly nanoseconds: () => number |
 export interface Timing {
   /** Nanoseconds per operation. */
   readonly median: number;
-  /** The quickest round, which the machine's other tenants disturbed least. */
+  /** The quickest round, which was disturbed least. */
   readonly best: number;
   /** The interquartile range over the median. */
   readonly spread: number;
@@ -19,6 +19,8 @@ export interface Goal {
   readonly target: number;
   readonly unit: string;
   readonly met: boolean;
+  /** As `Run.kernels` was. */
+  readonly kernels: string;
 }
 
 export type Cell = string | number;
@@ -29,18 +31,9 @@ export interface Table {
   readonly rows: readonly (readonly Cell[])[];
 }
 
-export interface Plot {
-  readonly title: string;
-  readonly axis: string;
-  readonly points: readonly string[];
-  /** Nanoseconds at each point. */
-  readonly lines: Record<string, readonly number[]>;
-}
-
 export interface Results {
   readonly timings: { title: string; contenders: Record<string, Timing> }[];
   readonly tables: Table[];
-  readonly plots: Plot[];
   readonly goals: Goal[];
   readonly skipped: string[];
 }
@@ -80,7 +73,9 @@ export function ratio(over: Timing, under: Timing): number {
 
 /** Collects one suite's results. */
 export class Run {
-  readonly results: Results = { timings: [], tables: [], plots: [], goals: [], skipped: [] };
+  readonly results: Results = { timings: [], tables: [], goals: [], skipped: [] };
+  /** The CPU features that the addon is held to, if it is. */
+  kernels = '';
 
   /**
    * Times the contenders in turn, round after round, so that the machine's drift hits them alike.
@@ -114,11 +109,6 @@ export class Run {
     return timings;
   }
 
-  /** Reports a table, which the docs also draw. */
-  plot(plot: Plot): void {
-    this.results.plots.push(plot);
-  }
-
   goal(label: string, value: number, bound: Goal['bound'], target: number, unit = '×'): void {
     this.results.goals.push({
       label,
@@ -127,6 +117,7 @@ export class Run {
       target,
       unit,
       met: bound === 'at least' ? value >= target : value <= target,
+      kernels: this.kernels,
     });
   }
 

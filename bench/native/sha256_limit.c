@@ -1,53 +1,33 @@
-/* Prints the nanoseconds that SHA-NI takes for one block, schedule included, in the best of several
- * ways to keep independent hashes in flight. No message is put together or padded. */
-#include "../../native/x86/streams_shani.h"
-
-#include "../../native/streams/sha256.h"
-#include "sha256_constants.h"
+/* Prints the nanoseconds that SHA-NI takes for one block when its pipeline is full: the 64 rounds
+ * and the schedule of four independent hashes, with no load, no padding and no feed-forward. */
 #include <stdio.h>
 #include <time.h>
 
-#define BLOCKS 240000
+#define BLOCKS 400000
 
-static volatile quad unknown;
+/* Named registers, so that the compiler has no part in it. Hash n has three, and xmm13 stands in
+ * for the older words and the constants. */
+#define ROUNDS(a, b, w)                                                                            \
+  "movdqa %%xmm" #w ", %%xmm0\n paddd %%xmm13, %%xmm0\n sha256rnds2 %%xmm" #a ", %%xmm" #b "\n"    \
+  "pshufd $14, %%xmm0, %%xmm0\n sha256rnds2 %%xmm" #b ", %%xmm" #a "\n"
+#define SCHEDULE(a, b, w)                                                                          \
+  "movdqa %%xmm13, %%xmm14\n sha256msg1 %%xmm13, %%xmm14\n movdqa %%xmm" #w ", %%xmm15\n"          \
+  "palignr $4, %%xmm13, %%xmm" #w "\n paddd %%xmm14, %%xmm" #w "\n sha256msg2 %%xmm15, %%xmm" #w   \
+  "\n"
+#define BOTH(a, b, w) ROUNDS(a, b, w) SCHEDULE(a, b, w)
+#define EACH_HASH(step)                                                                            \
+  __asm__ volatile(step(1, 2, 3) step(4, 5, 6) step(7, 8, 9) step(10, 11, 12)::                    \
+                       : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",   \
+                         "xmm9", "xmm10", "xmm11", "xmm12", "xmm14", "xmm15")
 
-/* With `is_ours` these are the kernels' rounds. Otherwise the compiler lays them out. */
-STREAMS_INLINE double time_streams(unsigned count, int is_ours) {
-  sha256_state states[STREAMS];
-  sha256_block blocks[STREAMS];
+int main(void) {
   struct timespec start, end;
-  EACH_STREAM(s, count) {
-    states[s] = (sha256_state){unknown, unknown};
-    LS_UNROLL(4) for (int i = 0; i < BLOCK_QUADS; i++) blocks[s].quads[i] = unknown;
-  }
   clock_gettime(CLOCK_MONOTONIC, &start);
-  for (unsigned done = 0; done < BLOCKS; done += count) {
-    if (is_ours) {
-      /* The blocks might have changed, so nothing can be taken out of the loop. */
-      __asm__ volatile("" : "+m"(blocks));
-      streams_compress(states, blocks, count);
-      continue;
-    }
-    LS_UNROLL(16)
-    for (int i = 0; i < 16; i++) {
-      EACH_STREAM(s, count) {
-        quad *w = blocks[s].quads;
-        if (i >= 4)
-          w[i % 4] = sha256_schedule(w[i % 4], w[(i + 1) % 4], w[(i + 2) % 4], w[(i + 3) % 4]);
-        states[s] =
-            sha256_four_rounds(states[s], w[i % 4] + quad_read(ls_sha256_constants + 4 * i));
-      }
-    }
+  for (int done = 0; done < BLOCKS; done += 4) {
+    for (int i = 0; i < 12; i++) EACH_HASH(BOTH);
+    for (int i = 0; i < 4; i++) EACH_HASH(ROUNDS);
   }
-  EACH_STREAM(s, count) unknown = states[s].first;
   clock_gettime(CLOCK_MONOTONIC, &end);
-  return ((end.tv_sec - start.tv_sec) * 1e9 + (end.tv_nsec - start.tv_nsec)) / BLOCKS;
-}
-
-STREAMS_TARGET int main(void) {
-  const double times[] = {time_streams(2, 0), time_streams(4, 0), time_streams(STREAMS, 1)};
-  double best = times[0];
-  for (int i = 1; i < 3; i++) best = times[i] < best ? times[i] : best;
-  printf("%f\n", best);
+  printf("%f\n", ((end.tv_sec - start.tv_sec) * 1e9 + (end.tv_nsec - start.tv_nsec)) / BLOCKS);
   return 0;
 }

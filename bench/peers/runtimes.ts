@@ -1,15 +1,10 @@
 // Runs one comparison of JavaScript and WebAssembly verifiers in Node and in headless Chromium.
-import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
-import { chromium } from 'playwright-core';
 import { isInstalled, ROOT } from '../../scripts/lib/process.mjs';
 import { hasPeer, PEERS } from '../../scripts/tools/bench-peers.mjs';
+import { bundle, evaluate, type Files, withChromium, withServer } from '../lib/browser.js';
 import { type Run, ratio, type Timing } from '../lib/run.js';
 import { loadPeers, type Signed, timeVerifiers } from './portable.js';
 
@@ -37,43 +32,22 @@ async function bundlePage(module: URL, { scheme, publicKey, message, signature }
       message: new Uint8Array([${message.join()}]),
       signature: new Uint8Array([${signature.join()}]),
     });`;
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: ROOT },
-    bundle: true,
-    format: 'esm',
-    write: false,
-    logLevel: 'error',
-    external: ['/rust/*', '/liboqs/*'],
-  });
-  return outputFiles[0]?.text ?? '';
+  return bundle({ stdin: { contents, resolveDir: ROOT }, external: ['/rust/*', '/liboqs/*'] });
 }
 
 async function inChromium(module: URL, signed: Signed): Promise<Timings> {
   const script = await bundlePage(module, signed);
-  const server = createServer((request, response) => {
-    const [, first = '', ...rest] = new URL(request.url ?? '/', 'http://localhost').pathname.split('/');
-    const folder = first === 'rust' || first === 'liboqs' ? FOLDERS[first] : undefined;
-    try {
-      const body = folder ? readFileSync(join(folder, ...rest)) : first ? script : '<!doctype html>';
-      response.setHeader('content-type', first ? 'text/javascript' : 'text/html').end(body);
-    } catch {
-      response.writeHead(404).end();
-    }
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  try {
-    const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-    const browser = await chromium.launch({ executablePath });
-    try {
-      const page = await browser.newPage();
-      await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
-      return await page.evaluate<Timings>("import('/page.js').then((module) => module.default)");
-    } finally {
-      await browser.close();
-    }
-  } finally {
-    server.close();
-  }
+  const files: Files = (url) => {
+    const [, first = '', ...rest] = url.split('/');
+    if (first !== 'rust' && first !== 'liboqs') return script;
+    const path = join(FOLDERS[first], ...rest);
+    return existsSync(path) ? readFileSync(path) : undefined;
+  };
+  return withServer(files, (origin) =>
+    withChromium((browser) =>
+      evaluate<Timings>(browser, origin, "import('/page.js').then((module) => module.default)"),
+    ),
+  );
 }
 
 /**

@@ -1,6 +1,8 @@
 // Nothing here ran on silicon. ATmega figures are simulated, and ATxmega figures are modelled.
 import { readFileSync } from 'node:fs';
+import type { ImageFamily } from '../../avr-firmware/sim/port.js';
 import { CHIPS, type ChipName } from '../../avr-firmware/sim/simulator.js';
+import { planKey } from '../../src/entries/device.js';
 import type { Traversal } from '../../src/schemes/profile.js';
 import { meanCycles, mmoFlashBytes } from '../avr/compute.js';
 import { TimedBoard, type Times } from '../avr/timed-board.js';
@@ -37,6 +39,11 @@ const SIGNERS: readonly { chip: ChipName; scheme: string; height: number; traver
 ];
 const SIGNATURES = 16;
 const XMSS_PLUS = 'xmss-plus-h16-w16-k2';
+/** The goals are for the first. */
+const LMS_KEYS: readonly { chip: ChipName; scheme: string }[] = [
+  { chip: 'atmega2560', scheme: 'lms-sha256-n24-h5-w4' },
+  { chip: 'atmega328p', scheme: 'lms-sha256-n32-h5-w4' },
+];
 
 async function measureCompute(run: Run): Promise<void> {
   const rows: Cell[][] = [];
@@ -99,9 +106,22 @@ async function measureBoards(run: Run): Promise<void> {
     if (chip === 'atmega2560')
       run.goal(`${LABELS[chip]}: ${scheme} slowest reply`, reply, 'at most', 500, 'ms');
   }
-  const timed = await TimedBoard.powerOn('atmega2560', 'xmss-plus');
-  const generation = await timed.time((board) => board.generateKey({ scheme: XMSS_PLUS }));
-  await measure(timed, 'atmega2560', 'xmss-plus', XMSS_PLUS);
+  const generations: Cell[][] = [];
+  /** Makes the key on the board, and then signs with it. */
+  async function measureOwnKey(chip: ChipName, family: ImageFamily, scheme: string, paper: Cell = '') {
+    const timed = await TimedBoard.powerOn(chip, family);
+    const { ready, writing } = await timed.time((board) => board.generateKey({ scheme }));
+    generations.push([LABELS[chip], scheme, planKey(scheme).seconds, ready / 1000, writing / 1000, paper]);
+    return { making: ready / 1000, reply: await measure(timed, chip, family, scheme) };
+  }
+
+  await measureOwnKey('atmega2560', 'xmss-plus', XMSS_PLUS, 6.7);
+  for (const [i, { chip, scheme }] of LMS_KEYS.entries()) {
+    const { making, reply } = await measureOwnKey(chip, 'lms', scheme);
+    if (i > 0) continue;
+    run.goal(`${LABELS[chip]}: ${scheme} slowest reply`, reply, 'at most', 1500, 'ms');
+    run.goal(`${LABELS[chip]}: ${scheme} key generation`, making, 'at most', 60, 's');
+  }
 
   run.table(
     `AVR boards: ${SIGNATURES} release signatures at 115,200 baud with real write times, in ms from the request`,
@@ -121,9 +141,9 @@ async function measureBoards(run: Run): Promise<void> {
     memory,
   );
   run.table(
-    'Key generation on a board, in seconds. The paper used an SLE78 smart card with hardware AES',
-    ['Chip', 'Scheme', 'Until ready', 'Of which EEPROM', 'Paper'],
-    [[LABELS.atmega2560, XMSS_PLUS, generation.ready / 1000, generation.writing / 1000, 6.7]],
+    'Key generation on a board, in seconds. The XMSS+ paper used an SLE78 smart card with hardware AES',
+    ['Chip', 'Scheme', 'Said beforehand', 'Until ready', 'Of which EEPROM', 'Paper'],
+    generations,
   );
 }
 

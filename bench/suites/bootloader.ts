@@ -1,111 +1,96 @@
-// The flash and stack of examples/bootloader, which checks a release signature on a 16 KiB image.
-import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+// The C verifier on microcontrollers: examples/bootloader on a 16 KiB image, and beside wolfSSL.
+import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readProgram } from '../../avr-firmware/toolchain.mjs';
 import { isInstalled, ROOT } from '../../scripts/lib/process.mjs';
+import { WOLFSSL } from '../../scripts/tools/bootloader.mjs';
 import { createSigner } from '../../src/entries/hazmat.js';
-import { nodeSha256 } from '../../src/node/sha256.js';
-import { formatPublicKey, publicKeyFrom } from '../../src/release/public-key.js';
-import { signFirmwareWith } from '../../src/release/sign-firmware.js';
-import { encodeSigned, parseSignatureFile } from '../../src/release/signature-file.js';
+import { signerFrom } from '../../src/entries/signing.js';
 import { describe, findScheme } from '../../src/schemes/catalogue.js';
+import { formatPublicKey, publicKeyFrom } from '../../src/trust/public-key.js';
+import { binarySignature } from '../../src/trust/signature-file.js';
 import { boot, make } from '../lib/bootloader.js';
 import type { Cell, Suite } from '../lib/run.js';
+import { besideWolfSsl } from '../mcu/beside-wolfssl.js';
+import { build, canEmulate, HERE } from '../mcu/emulator.js';
 
-const SCHEMES = ['lms-sha256-n24-h10-w4', 'lms-sha256-n32-h10-w4'];
+const LMS = ['lms-sha256-n24-h10-w4', 'lms-sha256-n32-h10-w4'] as const;
+const BUILDS = [
+  ...[...LMS, 'slh-dsa-sha2-128s'].map((scheme) => [scheme, ''] as const),
+  [LMS[0], '--without roles,signers,rotation,hardening'],
+  [LMS[0], '--smallest'],
+] as const;
+/** The flash of release 129fa6c's example on Cortex-M4 for the first of those, linked in this way with GCC 12.2. */
+const RELEASED_FLASH = 5020;
 const DIRECTORY = join(ROOT, 'build/bench/bootloader');
-const CORE = join(ROOT, 'native/core');
-const SOURCES = [
-  'release/release.c',
-  'hash/sha256.c',
-  'support/stream.c',
-  'support/secret.c',
-  'schemes/lms/verify_lms_sha256.c',
-];
 
 /** Leaves the key and the update where the Makefile looks for them. */
 async function prepare(scheme: string): Promise<Uint8Array> {
   const signer = await createSigner(scheme, new Uint8Array(describe(findScheme(scheme)).seedBytes));
-  const key = publicKeyFrom(scheme, signer.publicKey, nodeSha256);
   const image = Buffer.alloc(16384, 1);
-  const signStatement = (statement: Uint8Array): Promise<Uint8Array> => signer.sign(statement);
   const options = { board: 'example', counter: 1, time: new Date(0) };
-  const signature = await signFirmwareWith({ keyId: key.id, signStatement }, nodeSha256, image, options);
-  const update = Buffer.concat([encodeSigned(parseSignatureFile(signature)), image]);
-  writeFileSync(join(DIRECTORY, 'release.pub'), formatPublicKey(key, nodeSha256));
+  const signature = await (await signerFrom(signer)).signFirmware(image, options);
+  const update = Buffer.concat([binarySignature(signature), image]);
+  writeFileSync(join(DIRECTORY, 'release.pub'), formatPublicKey(publicKeyFrom(scheme, signer.publicKey)));
   writeFileSync(join(DIRECTORY, 'update.bin'), update);
-  make(DIRECTORY, `LEAFSIGN=${ROOT}`, 'flash.hex');
   return update;
 }
 
-function onAvr(): Cell[] {
+function onAvr(options: string): { flash: number; ram: number; seconds: number } {
+  make(DIRECTORY, `LEAFSIGN=${ROOT}`, `OPTIONS=${options}`, 'flash.hex');
   const { said, board } = boot(DIRECTORY);
   if (said !== 'good\n') throw new Error(`the simulated board said ${said}`);
   const { flash, ram } = readProgram(join(DIRECTORY, 'boot.elf'));
-  return ['ATmega2560, simulated', flash, ram, board.peakStack, (board.milliseconds / 1000).toFixed(1)];
+  return { flash, ram: ram + board.peakStack, seconds: board.milliseconds / 1000 };
 }
 
-function onCortexM(cpu: string, update: Uint8Array): Cell[] {
-  const run = (program: string, args: string[]): Buffer =>
-    execFileSync(program, args, { cwd: DIRECTORY, input: program === 'qemu-arm' ? update : '' });
-  run('arm-none-eabi-gcc', [
-    ...[
-      `-mcpu=${cpu}`,
-      '-mthumb',
-      '-Os',
-      '-DLS_SMALL',
-      '-Wall',
-      '-Wextra',
-      '-Werror',
-      '-ffunction-sections',
-      '-fdata-sections',
-    ],
-    ...[
-      '-Wl,--gc-sections',
-      '-nostartfiles',
-      '--specs=nano.specs',
-      '-I.',
-      `-I${CORE}/include`,
-      '-o',
-      'arm.elf',
-    ],
-    ...[
-      'boot.c',
-      join(ROOT, 'bench/native/bootloader_cortex_m.c'),
-      ...SOURCES.map((path) => join(CORE, path)),
-    ],
-  ]);
-  const [text = 0, data = 0] =
-    run('arm-none-eabi-size', ['arm.elf'])
-      .toString()
-      .match(/\b\d+\b/g)
-      ?.map(Number) ?? [];
-  const result = run('qemu-arm', ['arm.elf']);
-  if (result.readUInt32LE(0) !== 0) throw new Error(`the ${cpu} build refused a good update`);
-  return [`${cpu}, emulated`, text + data, data, result.readUInt32LE(4), 'not measured'];
+function onCortexM4(update: Uint8Array): { flash: number; ram: number; instructions: number } {
+  const sources = ['boot.c', 'leafsign_verify.c', join(HERE, 'example.c')];
+  const program = build(DIRECTORY, 'cortex-m4', 'verify', sources);
+  const [count] = program.run([{ message: update }]);
+  if (count?.result !== 0) throw new Error('the Cortex-M4 refused a good update');
+  return { ...count, flash: program.flash };
 }
 
 const suite: Suite = async (run) => {
-  if (!['make', 'avr-gcc', 'arm-none-eabi-gcc', 'qemu-arm'].every(isInstalled))
-    return run.skip('the bootloader verifier, which needs make, avr-gcc, arm-none-eabi-gcc and qemu-arm');
-  mkdirSync(DIRECTORY, { recursive: true });
+  if (!['make', 'avr-gcc'].every(isInstalled) || !canEmulate('cortex-m4') || !canEmulate('rv32'))
+    return run.skip('the C verifier, which needs make, Unicorn, and GCC for AVR, Arm and RISC-V');
+  rmSync(DIRECTORY, { recursive: true, force: true });
   cpSync(join(ROOT, 'examples/bootloader'), DIRECTORY, { recursive: true });
   const rows: Cell[][] = [];
-  for (const scheme of SCHEMES) {
+  for (const [scheme, options] of BUILDS) {
     const update = await prepare(scheme);
-    for (const row of [onAvr(), onCortexM('cortex-m0plus', update), onCortexM('cortex-m4', update)])
-      rows.push([scheme, ...row]);
+    const [avr, arm] = [onAvr(options), onCortexM4(update)];
+    rows.push([
+      `${scheme} ${options}`.trim(),
+      arm.instructions,
+      arm.flash,
+      arm.ram,
+      avr.seconds.toFixed(2),
+      avr.flash,
+      avr.ram,
+    ]);
+    if (!options && scheme.startsWith('lms'))
+      run.goal(`A 16 KiB update under ${scheme} on the ATmega2560`, avr.seconds, 'at most', 2, ' s');
+    if (options === '--smallest')
+      run.goal('The smallest example on Cortex-M4: flash', arm.flash, 'at most', RELEASED_FLASH, ' bytes');
   }
   const columns = [
-    'Scheme',
-    'Target',
-    'Flash, bytes',
-    'Static RAM, bytes',
-    'Stack, bytes',
-    'Seconds at 16 MHz',
+    '',
+    'Cortex-M4 instructions',
+    'Flash',
+    'RAM',
+    'ATmega2560 seconds at 16 MHz',
+    'Flash',
+    'RAM',
   ];
-  run.table('The bootloader example, whole, on a 16 KiB image (-Os)', columns, rows);
+  run.table(
+    "The example's streaming check of a 16 KiB update, emulated (-Os; sizes in bytes)",
+    columns,
+    rows,
+  );
+  if (existsSync(WOLFSSL)) await besideWolfSsl(run, DIRECTORY);
+  else run.skip('the comparison with wolfSSL, which is not installed');
 };
 
 export default suite;

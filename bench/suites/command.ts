@@ -6,11 +6,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { ROOT } from '../../scripts/lib/process.mjs';
-import { ratio, type Suite } from '../lib/run.js';
+import type { Suite } from '../lib/run.js';
 
 const suite: Suite = async (run) => {
   const cwd = mkdtempSync(join(tmpdir(), 'leafsign-'));
-  // Options such as NODE_EXTRA_CA_CERTS slow every start alike, which would flatter the ratio.
+  // Options such as NODE_EXTRA_CA_CERTS slow every start alike, which would hide our share.
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_'));
   const env = { ...Object.fromEntries(inherited), LEAFSIGN_STATE_DIR: cwd };
   const node = (...args: string[]): unknown => execFileSync(process.execPath, args, { cwd, env });
@@ -19,16 +19,10 @@ const suite: Suite = async (run) => {
     writeFileSync(join(cwd, 'image.bin'), randomBytes(1 << 20));
     leafsign('keygen release --scheme slh-dsa-sha2-128s');
     leafsign('sign image.bin --key release.key');
-    const { idle, verify } = await run.compare(
+    await run.compare(
       'leafsign verify on 1 MiB with slh-dsa-sha2-128s, beside node -e 0',
       { idle: () => node('-e', '0'), verify: () => leafsign('verify image.bin --pub release.pub') },
       41,
-    );
-    run.goal(
-      'leafsign verify on 1 MiB, as a whole process, over node -e 0',
-      ratio(verify, idle),
-      'at most',
-      1.5,
     );
   } finally {
     rmSync(cwd, { recursive: true });

@@ -6,13 +6,14 @@ import { join } from 'node:path';
 import * as wasm from 'leafsign';
 import { createSigner } from 'leafsign/hazmat';
 import * as native from 'leafsign/node';
+import { formatTime } from '../lib/report.js';
 import type { Contender, Run } from '../lib/run.js';
 import { withScratch } from '../lib/scratch.js';
 
 const SEED = randomBytes(48);
 const PIECE = randomBytes(1 << 20);
 
-/** Times the contenders that each point gives, and plots one line for each of their names. */
+/** Times the contenders that each point gives, and gives a row for each of their names. */
 async function curve(
   run: Run,
   title: string,
@@ -21,13 +22,17 @@ async function curve(
   contendersAt: (point: number) => Promise<Record<string, Contender>>,
   rounds: number,
 ): Promise<void> {
-  const lines: Record<string, number[]> = {};
+  const lines: Record<string, string[]> = {};
   for (const point of points.keys()) {
     for (const [name, { median }] of Object.entries(await run.time(await contendersAt(point), rounds))) {
-      lines[name] = [...(lines[name] ?? []), median];
+      lines[name] = [...(lines[name] ?? []), formatTime(median)];
     }
   }
-  run.plot({ title, axis, points, lines });
+  run.table(
+    title,
+    [axis, ...points],
+    Object.entries(lines).map(([name, times]) => [name, ...times]),
+  );
 }
 
 async function atHeight(height: number): Promise<Record<string, Contender>> {

@@ -1,6 +1,6 @@
 // What each instruction set is worth, and so what a CPU without the widest ones can expect.
 import { createSigner } from 'leafsign/hazmat';
-import { binding } from '../../src/backend/addon.js';
+import { binding } from '../../src/runtime/node/addon.js';
 import type { Contender, Run } from '../lib/run.js';
 
 const AES = {

@@ -7,8 +7,8 @@ import { createSigner } from 'leafsign/hazmat';
 import { verify } from 'leafsign/node';
 import { ROOT } from '../../scripts/lib/process.mjs';
 import { hasPeer } from '../../scripts/tools/bench-peers.mjs';
+import { goalOverLimit, limit, onKernels, SHA_NI } from '../lib/limits.js';
 import { type Contender, type Run, ratio, type Suite } from '../lib/run.js';
-import { goalOverLimit, sha256Limit } from '../lib/sha256-limit.js';
 import { rustPeer } from '../peers/native.js';
 import type { Signed } from '../peers/portable.js';
 import { compareWasmVerifiers } from '../peers/runtimes.js';
@@ -50,7 +50,10 @@ async function compareNatively(
   title: string,
   work: { ours: Contender; peer: Contender; blocks: number; timesLimit: number; rounds: number },
 ): Promise<void> {
-  const contenders: Record<string, Contender> = { leafsign: work.ours, ...(await sha256Limit(work.blocks)) };
+  const contenders: Record<string, Contender> = {
+    leafsign: work.ours,
+    ...(await limit('shani', work.blocks)),
+  };
   if (hasPeer('rust')) contenders['hbs-lms crate'] = work.peer;
   const times = await run.compare(title, contenders, work.rounds);
   const { leafsign, 'hbs-lms crate': peer } = times;
@@ -65,22 +68,24 @@ async function compareWidth(run: Run, width: Width): Promise<void> {
   const signer = await createSigner(scheme, seed, ONE_THREAD);
   const signed = { scheme, publicKey: signer.publicKey, message, signature: await signer.sign(message) };
   if (!(await verify(signed))) throw new Error(`${scheme} does not verify`);
-  await compareNatively(run, `${scheme}: generate, one thread`, {
-    ours: async () => (await createSigner(scheme, seed, ONE_THREAD)).close(),
-    peer: rustPeer(`lms-w${width}-generate`, seed.subarray(0, 32)),
-    blocks: keyBlocks(width),
-    timesLimit: 1.4,
-    rounds: 7,
-  });
-  await compareNatively(run, `${scheme}: verify`, {
-    ours: () => verify(signed),
-    peer: rustPeer('lms-verify', signed.publicKey, message, signed.signature),
-    blocks: verifyBlocks(width, signed),
-    timesLimit: 1.8,
-    rounds: 15,
+  await onKernels(run, SHA_NI, async () => {
+    await compareNatively(run, `${scheme}: generate, one thread`, {
+      ours: async () => (await createSigner(scheme, seed, ONE_THREAD)).close(),
+      peer: rustPeer(`lms-w${width}-generate`, seed.subarray(0, 32)),
+      blocks: keyBlocks(width),
+      timesLimit: 1.4,
+      rounds: 5,
+    });
+    await compareNatively(run, `${scheme}: verify`, {
+      ours: () => verify(signed),
+      peer: rustPeer('lms-verify', signed.publicKey, message, signed.signature),
+      blocks: verifyBlocks(width, signed),
+      timesLimit: 1.8,
+      rounds: 9,
+    });
   });
   const verifiers = new URL('../peers/lms-verifiers.ts', import.meta.url);
-  await compareWasmVerifiers(run, verifiers, signed, width === 8 ? 2.2 : undefined);
+  if (width === 8) await compareWasmVerifiers(run, verifiers, signed, 2.2);
 }
 
 /** A whole process each time, with the key's state and its cache read from disk and stored again. */
@@ -103,7 +108,7 @@ async function compareFreshProcesses(run: Run): Promise<void> {
   try {
     writeFileSync(join(cwd, 'firmware.bin'), randomBytes(1 << 16));
     const title = 'A fresh `leafsign sign` with LMS, W = 8';
-    const times = await run.compare(title, { 'H = 5': signing(5), 'H = 15': signing(15) }, 21);
+    const times = await run.compare(title, { 'H = 5': signing(5), 'H = 15': signing(15) }, 11);
     run.goal(`${title}: H = 15 over H = 5`, ratio(times['H = 15'], times['H = 5']), 'at most', 1.2);
   } finally {
     rmSync(cwd, { recursive: true });

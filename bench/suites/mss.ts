@@ -1,8 +1,9 @@
 import { generateKeyPairSync, type KeyPairKeyObjectResult, randomBytes, sign, verify } from 'node:crypto';
+import { setImmediate as idle } from 'node:timers/promises';
 import { createSigner, type MemorySigner } from 'leafsign/hazmat';
 import * as wasm from 'leafsign/mss';
 import * as native from 'leafsign/node';
-import { aesLimit, aesLimitOnTwoCores } from '../lib/native.js';
+import { AES_NI, goalOverLimit, limit, onKernels } from '../lib/limits.js';
 import { formatTime } from '../lib/report.js';
 import { type Contender, type Run, ratio, type Timing } from '../lib/run.js';
 
@@ -17,7 +18,10 @@ const message = randomBytes(32);
 const makeKey = (scheme: string, threads: number): Promise<MemorySigner> =>
   createSigner(scheme, seed, { threads });
 
-function classical(keys: KeyPairKeyObjectResult, hash: string | null): Record<'sign' | 'verify', Contender> {
+function classical(
+  keys: KeyPairKeyObjectResult,
+  hash: string | null,
+): Record<'sign' | 'verify', () => unknown> {
   const signature = sign(hash, message, keys.privateKey);
   return {
     sign: () => sign(hash, message, keys.privateKey),
@@ -37,6 +41,25 @@ function signingThrough(signer: MemorySigner): Contender {
   };
 }
 
+/** The median wait of a request that finds the signer idle. */
+function afterIdling(request: () => unknown): Contender {
+  return {
+    async nanoseconds() {
+      const waits: number[] = [];
+      for (let i = 0; i < 511; i++) {
+        await idle();
+        const began = performance.now();
+        await request();
+        waits.push((performance.now() - began) * 1e6);
+      }
+      return waits.sort((a, b) => a - b)[255] as number;
+    },
+  };
+}
+
+const leadOverEcc = (times: Record<'leafsign' | 'Ed25519' | 'P-256', Timing>): number =>
+  Math.min(ratio(times.Ed25519, times.leafsign), ratio(times['P-256'], times.leafsign));
+
 async function signedInput(scheme: string): Promise<native.VerifyInput> {
   const signer = await makeKey(scheme, 2);
   const input = { scheme, publicKey: signer.publicKey, message, signature: await signer.sign(message) };
@@ -45,51 +68,57 @@ async function signedInput(scheme: string): Promise<native.VerifyInput> {
   return input;
 }
 
-export default async function suite(run: Run): Promise<void> {
+async function compare(run: Run): Promise<void> {
   const ed25519 = classical(generateKeyPairSync('ed25519'), null);
   const p256 = classical(generateKeyPairSync('ec', { namedCurve: 'P-256' }), 'sha256');
   const rsa = classical(generateKeyPairSync('rsa', { modulusLength: 2048 }), 'sha256');
   const short = SCHEME.replace('256', '160');
 
-  const keys = await run.compare(`${SCHEME}: key generation`, {
-    'AES-NI limit': await aesLimit(ROUNDS_PER_LEAF * LEAVES),
-    'AES-NI limit, shared by two cores': await aesLimitOnTwoCores(ROUNDS_PER_LEAF * LEAVES),
-    'one thread': () => makeKey(SCHEME, 1),
-    'two threads': () => makeKey(SCHEME, 2),
-    'MJH-160, one thread': () => makeKey(short, 1),
-  });
-  run.goal(
-    'MSS key generation, over the AES-NI limit',
-    ratio(keys['one thread'], keys['AES-NI limit']),
-    'at most',
-    1.5,
+  const keys = await run.compare(
+    `${SCHEME}: generate`,
+    {
+      leafsign: () => makeKey(SCHEME, 1),
+      ...(await limit('aesni', ROUNDS_PER_LEAF * LEAVES)),
+      'two threads': () => makeKey(SCHEME, 2),
+      'MJH-160': () => makeKey(short, 1),
+    },
+    15,
   );
+  goalOverLimit(run, `${SCHEME}: generate, one thread`, keys, 1.5);
   run.goal(
-    'MSS key generation, two threads over one',
-    ratio(keys['one thread'], keys['two threads']),
+    `${SCHEME}: generate, two threads against one`,
+    ratio(keys.leafsign, keys['two threads']),
     'at least',
     1.8,
   );
 
   const signing = await run.compare(
-    `${SCHEME}: signing, traversal included`,
+    `${SCHEME}: mean signature, traversal included`,
     {
       leafsign: signingThrough(await makeKey(SCHEME, 1)),
       'MJH-160': signingThrough(await makeKey(short, 1)),
       Ed25519: ed25519.sign,
-      'ECDSA P-256': p256.sign,
+      'P-256': p256.sign,
     },
     ROUNDS,
   );
+  run.goal(`${SCHEME}: mean signature, against Ed25519 and P-256`, leadOverEcc(signing), 'at least', 2);
+
+  const online = await makeKey(SCHEME, 1);
+  const waits = await run.compare(`${SCHEME}: wait for an idle signer`, {
+    leafsign: afterIdling(() => online.sign(message)),
+    Ed25519: afterIdling(ed25519.sign),
+    'P-256': afterIdling(p256.sign),
+  });
   run.goal(
-    'MSS signing, faster than Ed25519 and P-256',
-    Math.min(ratio(signing.Ed25519, signing.leafsign), ratio(signing['ECDSA P-256'], signing.leafsign)),
+    `${SCHEME}: wait for an idle signer, against Ed25519 and P-256`,
+    leadOverEcc(waits),
     'at least',
-    1.5,
+    5,
   );
 
   const [input, shortInput] = [await signedInput(SCHEME), await signedInput(short)];
-  const verifying = await run.compare(`${SCHEME}: verification`, {
+  const verifying = await run.compare(`${SCHEME}: verify`, {
     addon: () => native.verify(input),
     'MJH-160, addon': () => native.verify(shortInput),
     WebAssembly: () => wasm.verify(input),
@@ -97,13 +126,13 @@ export default async function suite(run: Run): Promise<void> {
     Ed25519: ed25519.verify,
   });
   run.goal(
-    'MSS verification, faster than RSA-2048',
+    `${SCHEME}: verify, against RSA-2048`,
     ratio(verifying['RSA-2048'], verifying.addon),
     'at least',
     3,
   );
   run.goal(
-    'MSS verification in WebAssembly, faster than Ed25519',
+    `${SCHEME}: verify in WebAssembly, against Ed25519`,
     ratio(verifying.Ed25519, verifying.WebAssembly),
     'at least',
     1,
@@ -114,9 +143,11 @@ export default async function suite(run: Run): Promise<void> {
     'Beside Eisenbarth et al., H = 16, K = 2, w = 2 (theirs on a 2.7 GHz Core i7-2620M, from C)',
     ['', 'MJH-256, paper', 'MJH-256, here', 'MJH-160, paper', 'MJH-160, here'],
     [
-      ['Key', '6.04 s', shown(keys['one thread']), '3.89 s', shown(keys['MJH-160, one thread'])],
+      ['Key', '6.04 s', shown(keys.leafsign), '3.89 s', shown(keys['MJH-160'])],
       ['Sign', '401 µs', shown(signing.leafsign), '256 µs', shown(signing['MJH-160'])],
       ['Verify', '78.1 µs', shown(verifying.addon), '49.3 µs', shown(verifying['MJH-160, addon'])],
     ],
   );
 }
+
+export default (run: Run): Promise<void> => onKernels(run, AES_NI, () => compare(run));

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { createSigner, restoreSigner } from 'leafsign/hazmat';
 import { verify } from 'leafsign/node';
 import { verify as verifyInWasm } from 'leafsign/prune-horst';
-import { aesLimit } from '../lib/native.js';
-import { type Cell, type Contender, type Run, ratio, type Suite } from '../lib/run.js';
+import { AES_NI, goalOverLimit, limit, onKernels } from '../lib/limits.js';
+import { type Cell, type Contender, type Run, ratio, type Suite, type Timing } from '../lib/run.js';
 
 /** AES rounds from Table 4.1, and microseconds from section 4.3. */
 const PAPER = {
@@ -37,62 +37,63 @@ async function measure(run: Run, scheme: string, paper: (typeof PAPER)['s']) {
   // A new message each time, so that the look-ups range over the whole tree.
   const changing = Buffer.from(message);
   let signed = 0;
-  const times = await run.compare(scheme, {
-    'AES limit, key': await aesLimit(paper.keyRounds),
-    key: untilDone(() => createSigner(scheme, seed, ONE_THREAD)),
-    'sign, no tree': untilDone(async () => {
-      const fresh = await restoreSigner(scheme, saved, ONE_THREAD);
-      await fresh.sign(message);
-      return fresh;
-    }),
-    'sign, tree kept': () => {
-      changing.writeUInt32LE(signed++);
-      return signer.sign(changing);
+  const times = await run.time(
+    {
+      ...(await limit('aesni', paper.keyRounds)),
+      leafsign: untilDone(() => createSigner(scheme, seed, ONE_THREAD)),
+      'sign, no tree': untilDone(async () => {
+        const fresh = await restoreSigner(scheme, saved, ONE_THREAD);
+        await fresh.sign(message);
+        return fresh;
+      }),
+      'sign, tree kept': () => {
+        changing.writeUInt32LE(signed++);
+        return signer.sign(changing);
+      },
+      verify: () => verify(input),
+      'verify, WebAssembly': () => verifyInWasm(input),
     },
-    verify: () => verify(input),
-    'verify, WebAssembly': () => verifyInWasm(input),
-  });
+    11,
+  );
   await signer.close();
   return times;
 }
 
-const suite: Suite = async (run) => {
+async function compare(run: Run): Promise<void> {
   const rows: Cell[][] = [];
-  const micro = (nanoseconds: number): number => Number((nanoseconds / 1000).toPrecision(3));
+  const gains: number[] = [];
+  const verifyOverLimit: number[] = [];
   for (const [size, paper] of Object.entries(PAPER)) {
     for (const isOctopus of [false, true]) {
       const scheme = `prune-horst-${size}${isOctopus ? '-octopus' : ''}`;
       const times = await measure(run, scheme, paper);
-      const ours = [times.key, times['sign, no tree'], times['sign, tree kept'], times.verify];
-      rows.push([scheme, ...ours.map(({ median }) => micro(median))]);
-      run.goal(
-        `${scheme}: signing with the tree kept, faster by`,
-        ratio(times['sign, no tree'], times['sign, tree kept']),
-        'at least',
-        100,
-      );
-      // Table 4.1 counts the plain form only.
+      const ours = [
+        times.leafsign,
+        times['sign, no tree'],
+        times['sign, tree kept'],
+        times.verify,
+        times['verify, WebAssembly'],
+      ];
+      // The paper times and counts the plain form only.
+      const theirs = isOctopus ? '' : [paper.key, paper.sign, paper.cached, paper.verify].join(' / ');
+      rows.push([scheme, ...ours.map(({ median }) => Number((median / 1000).toPrecision(3))), theirs]);
+      gains.push(ratio(times['sign, no tree'], times['sign, tree kept']));
       if (isOctopus) continue;
-      run.goal(
-        `${scheme}: key generation over the AES limit`,
-        ratio(times.key, times['AES limit, key']),
-        'at most',
-        1.5,
-      );
-      run.goal(
-        `${scheme}: verification over the AES limit`,
-        ratio(times.verify, times['AES limit, key']) * (paper.keyRounds / paper.verifyRounds),
-        'at most',
-        2,
-      );
-      rows.push([`${scheme}, the paper`, paper.key, paper.sign, paper.cached, paper.verify]);
+      goalOverLimit(run, `${scheme}: generate, one thread`, times, 1.5);
+      const least = (times as Record<string, Timing>).limit;
+      if (least) verifyOverLimit.push(ratio(times.verify, least) * (paper.keyRounds / paper.verifyRounds));
     }
   }
+  run.goal('PRUNE-HORST: least gain in signing from a kept tree', Math.min(...gains), 'at least', 100);
+  if (verifyOverLimit.length)
+    run.goal('PRUNE-HORST: verify, most over the limit', Math.max(...verifyOverLimit), 'at most', 2);
   run.table(
     'PRUNE-HORST in µs, beside the paper (Core i7-6700 at 3.4 GHz; its cache holds only the subkeys)',
-    ['Scheme', 'Key', 'Sign', 'Sign, cached', 'Verify'],
+    ['Scheme', 'Key', 'Sign', 'Sign, cached', 'Verify', 'In WebAssembly', 'Paper: the first four'],
     rows,
   );
-};
+}
+
+const suite: Suite = (run) => onKernels(run, AES_NI, () => compare(run));
 
 export default suite;

@@ -6,9 +6,9 @@ import { verify } from 'leafsign/node';
 import { verify as verifyInWasm } from 'leafsign/xmss';
 import { COMPILER, compileAll, make } from '../../scripts/lib/compile.mjs';
 import { ROOT } from '../../scripts/lib/process.mjs';
+import { goalOverLimit, limit, onKernels, SHA_NI } from '../lib/limits.js';
 import { selfTimed } from '../lib/native.js';
-import { type Contender, ratio, type Suite } from '../lib/run.js';
-import { goalOverLimit, sha256Limit } from '../lib/sha256-limit.js';
+import { type Contender, type Run, ratio, type Suite } from '../lib/run.js';
 import type { Signed } from '../peers/portable.js';
 
 const SCHEME = 'xmss-sha2-10-256';
@@ -44,7 +44,7 @@ async function buildBotan(): Promise<string | undefined> {
   return join(ROOT, program);
 }
 
-const suite: Suite = async (run) => {
+async function compare(run: Run): Promise<void> {
   const [seed, message] = [randomBytes(96), randomBytes(32)];
   const signer = await createSigner(SCHEME, seed);
   const signed = {
@@ -80,13 +80,15 @@ const suite: Suite = async (run) => {
   ];
   for (const { title, ours, botanArguments, blocks, timesLimit, rounds } of operations) {
     const contenders = Object.fromEntries<Contender>(Object.entries(ours));
-    Object.assign(contenders, await sha256Limit(blocks));
+    Object.assign(contenders, await limit('shani', blocks));
     if (botan) contenders.Botan = selfTimed(botan, botanArguments);
     const times = await run.compare(title, contenders, rounds);
     const { leafsign, Botan } = times;
     goalOverLimit(run, title, times, timesLimit);
     if (leafsign && Botan) run.goal(`${title}, against Botan`, ratio(Botan, leafsign), 'at least', 3);
   }
-};
+}
+
+const suite: Suite = (run) => onKernels(run, SHA_NI, () => compare(run));
 
 export default suite;

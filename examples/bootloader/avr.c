@@ -26,9 +26,9 @@ int main(void) {
   UBRR0 = 16;
   UCSR0B = _BV(TXEN0);
   const ls_release_verdict verdict = check_update(MIN_COUNTER);
-  char refusal[] = "refused ?\n";
-  refusal[8] = (char)('0' + verdict);
-  print(verdict == LS_RELEASE_GOOD ? "good\n" : refusal);
+  const char number[] = {(char)('0' + verdict / 10), (char)('0' + verdict % 10), '\n', 0};
+  print(verdict == LS_RELEASE_GOOD ? "good\n" : "refused ");
+  if (verdict != LS_RELEASE_GOOD) print(number + (verdict < 10));
   cli();
   sleep_mode();
 }

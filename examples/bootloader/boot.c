@@ -1,14 +1,8 @@
-/* The part of a bootloader that decides whether an update may be installed. */
+/* Checks an update that cannot be addressed as memory, such as one in a serial flash. */
 #include "boot.h"
-#include "trusted.h"
 
 #ifndef BOARD
 #define BOARD "example"
-#endif
-
-/* Enough for LMS with SHA-256. With too little, every update is refused. */
-#ifndef WORKSPACE_BYTES
-#define WORKSPACE_BYTES 192
 #endif
 
 typedef struct {
@@ -23,10 +17,13 @@ static uint8_t pull(ls_source *source, uint8_t *out, size_t bytes) {
 }
 
 ls_release_verdict check_update(uint64_t min_counter) {
-  static const ls_release_key keys[] = {TRUSTED_RELEASE_KEY};
-  const ls_release_policy policy = {keys, sizeof keys / sizeof *keys, BOARD, 1, min_counter};
+  const ls_release_policy policy = {.keys = ls_trusted_keys,
+                                    .key_count = LS_TRUSTED_KEY_COUNT,
+                                    .board = BOARD,
+                                    .needs_counter = 1,
+                                    .min_counter = min_counter};
   update_reader reader = {{NULL, 0, pull, 0}, 0};
-  uint64_t workspace[WORKSPACE_BYTES / 8];
+  uint64_t workspace[LS_WORKSPACE_BYTES / 8];
   ls_release release;
   uint8_t piece[64];
 

@@ -1,7 +1,7 @@
 #ifndef BOOT_H
 #define BOOT_H
 
-#include "leafsign/release.h"
+#include "leafsign_verify.h"
 
 /* Each platform supplies this. It reads from where an update is staged, and returns 0 past the end.
  */

@@ -2,6 +2,6 @@
 #pragma once
 
 extern "C" {
-#include "../dispatch/cpu.h"
-#include "../dispatch/suites.h"
+#include "../arch/dispatch/cpu.h"
+#include "../arch/dispatch/suites.h"
 }

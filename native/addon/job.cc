@@ -1,12 +1,12 @@
 #include "job.h"
-#include <memory>
 
 namespace {
 
 struct Running {
   Job job;
   napi_deferred deferred = nullptr;
-  std::thread thread;
+  std::shared_ptr<Pools> pools;
+  Pool::Task task;
 };
 
 void Resolve(napi_env env, napi_value, void *context, void *) {
@@ -19,15 +19,20 @@ void Resolve(napi_env env, napi_value, void *context, void *) {
   }
 }
 
-// Runs once the thread has let go of the function, or as the environment ends.
+// Runs once the thread has let go of the function, or as the environment ots_key.
 void Finalize(napi_env, void *data, void *) {
   const std::unique_ptr<Running> running(static_cast<Running *>(data));
-  if (!running->thread.joinable()) return;
   running->job.cancel();
-  running->thread.join();
+  running->pools->jobs.Withdraw(running->task);
 }
 
 } // namespace
+
+std::shared_ptr<Pools> PoolsOf(Napi::Env env) {
+  using Held = std::shared_ptr<Pools>;
+  if (!env.GetInstanceData<Held>()) env.SetInstanceData(new Held(std::make_shared<Pools>()));
+  return *env.GetInstanceData<Held>();
+}
 
 Napi::Promise StartJob(Napi::Env env, Job job) {
   auto owned = std::make_unique<Running>();
@@ -35,23 +40,20 @@ Napi::Promise StartJob(Napi::Env env, Job job) {
   napi_value promise;
   napi_threadsafe_function done;
   running->job = std::move(job);
+  running->pools = PoolsOf(env);
   if (napi_create_promise(env, &running->deferred, &promise) != napi_ok ||
       napi_create_threadsafe_function(env, nullptr, nullptr, Napi::String::New(env, "leafsign"), 0,
                                       1, running, Finalize, running, Resolve, &done) != napi_ok) {
     throw Napi::Error::New(env);
   }
   owned.release();
-  const auto run = [running, done] {
+  running->task.work = [running, done] {
     running->job.work();
     if (napi_call_threadsafe_function(done, nullptr, napi_tsfn_nonblocking) == napi_ok) {
       napi_release_threadsafe_function(done, napi_tsfn_release);
     }
   };
-  try {
-    running->thread = std::thread(run);
-  } catch (const std::system_error &) {
-    // With no thread to be had, blocking is better than failing.
-    run();
-  }
+  // With no thread to be had, blocking is better than failing.
+  if (!running->pools->jobs.Post(running->task, 1)) running->task.work();
   return Napi::Promise(env, promise);
 }

@@ -1,16 +1,19 @@
-// Long work on a thread of its own, so that it blocks neither the event loop nor libuv's pool.
+// Long work on our own threads, so that it blocks neither the event loop nor libuv's pool.
 #pragma once
 
-#include <functional>
+#include "pool.h"
+#include <memory>
 #include <napi.h>
-#include <thread>
 
 struct Job {
-  std::function<void()> work;   // on the new thread; touches nothing of JavaScript's
+  std::function<void()> work;   // on another thread; touches nothing of JavaScript's
   std::function<void()> cancel; // makes `work` return soon
   std::function<Napi::Value(Napi::Env)> result; // back on the JavaScript thread
 };
 
-// Resolves to the job's result. If the environment ends first, as when a Worker is terminated, the
-// job is cancelled and waited for.
+// Each environment has its own, so that no thread outlives the addon's code.
+std::shared_ptr<Pools> PoolsOf(Napi::Env env);
+
+// Resolves to the job's result. If the environment ots_key first, as when a Worker is terminated,
+// the job is cancelled and waited for.
 Napi::Promise StartJob(Napi::Env env, Job job);

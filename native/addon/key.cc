@@ -18,7 +18,7 @@ public:
     if (!signer || signer->measure(scheme, &sizes) != LS_OK) {
       throw Napi::RangeError::New(info.Env(), "the core does not have this scheme");
     }
-    memory_ = std::make_shared<KeyMemory>(*signer, scheme, sizes);
+    memory_ = std::make_shared<KeyMemory>(*signer, scheme, sizes, PoolsOf(info.Env()));
   }
 
   Napi::Value Generate(Info info) {
@@ -46,6 +46,7 @@ public:
 
   Napi::Value State(Info info) {
     const KeyMemory &memory = Loaded(info);
+    Prepare(info);
     return CopyOut(info.Env(), memory.state.data(), memory.state.size());
   }
 
@@ -64,15 +65,25 @@ public:
     return CopyOut(info.Env(), memory.cache.data(), memory.cache.size());
   }
 
-  // (message, random): signs on this thread if that is quick, and otherwise returns undefined.
+  // (message, random, online): signs on this thread if that is quick, and otherwise returns
+  // undefined.
   Napi::Value SignIfQuick(Info info) {
     KeyMemory &memory = Loaded(info);
     const ByteView message = ViewOf(info[0]), random = ViewOf(info[1]);
     if (!memory.signer.is_quick(&memory.key)) return info.Env().Undefined();
+    const bool online = info[2].ToBoolean();
     memory.runner.Start(1);
-    const ls_status status = memory.Sign({message.data, message.size, random.data, random.size});
+    const ls_status status =
+        memory.Sign({message.data, message.size, random.data, random.size}, online);
     WipeStack();
     return Outcome(info.Env(), memory, status);
+  }
+
+  // Does what an online signature has left. A key that is closed or busy has nothing left.
+  void Prepare(Info) {
+    if (!memory_ || memory_->busy || !memory_->holds_key || !memory_->signer.prepare) return;
+    memory_->signer.prepare(&memory_->key);
+    WipeStack();
   }
 
   Napi::Value Sign(Info info) {
@@ -105,6 +116,7 @@ public:
   // Starts counting on the first call. Room for the tallest BDS tree rules out an overrun.
   Napi::Value LeafCounts(Info info) {
     KeyMemory &memory = Idle(info);
+    Prepare(info);
     memory.leaf_counts.resize(size_t{1} << 20);
     memory.key.leaf_counts = memory.leaf_counts.data();
     return CopyOut(info.Env(), memory.leaf_counts.data(), memory.leaf_counts.size());
@@ -173,6 +185,7 @@ Napi::Function DefineKeyClass(Napi::Env env) {
                               Key::InstanceMethod<&Key::TakeChangedCache>("takeChangedCache"),
                               Key::InstanceMethod<&Key::SignIfQuick>("signIfQuick"),
                               Key::InstanceMethod<&Key::Sign>("sign"),
+                              Key::InstanceMethod<&Key::Prepare>("prepare"),
                               Key::InstanceMethod<&Key::NextIndex>("nextIndex"),
                               Key::InstanceMethod<&Key::Seek>("seek"),
                               Key::InstanceMethod<&Key::LeafCounts>("leafCounts"),

@@ -1,4 +1,4 @@
-// The `Key` class of src/backend/addon.ts. Failures of the core come back as status numbers.
+// The `Key` class of src/runtime/node/addon.ts. Failures of the core come back as status numbers.
 #pragma once
 
 #include <napi.h>

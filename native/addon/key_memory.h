@@ -12,7 +12,8 @@
 #endif
 
 // Large blocks come straight from the system, so that pages which a key never touches cost nothing.
-// Huge pages spare a kept tree thousands of page faults, and its look-ups their TLB misses.
+// Huge pages spare a kept tree thousands of page faults, which halves a first PRUNE-HORST L
+// signature.
 inline bool IsMapped(size_t size) { return size >= size_t{4} << 20; }
 
 inline uint8_t *AllocateZeros(size_t size) {
@@ -22,7 +23,7 @@ inline uint8_t *AllocateZeros(size_t size) {
     if (pages == MAP_FAILED) return nullptr;
     // Key generation touches only the front, and clearing a huge page would take longer than it
     // does.
-    const size_t front = size_t{64} << 10;
+    const size_t front = size_t{256} << 10;
     madvise(pages, front, MADV_NOHUGEPAGE);
     madvise(static_cast<uint8_t *>(pages) + front, size - front, MADV_HUGEPAGE);
     return static_cast<uint8_t *>(pages);
@@ -77,20 +78,20 @@ private:
 };
 
 struct KeyMemory {
-  KeyMemory(const ls_signer &suite, const uint8_t *scheme, const ls_sizes &measured)
+  KeyMemory(const ls_signer &suite, const uint8_t *scheme, const ls_sizes &measured,
+            std::shared_ptr<Pools> pools)
       : signer(suite), sizes(measured), state(sizes.state), cache(sizes.cache),
-        scratch(sizes.scratch),
-        output(std::max(sizes.signature, sizes.public_key)), key{{},           state.data(),
-                                                                 cache.data(), scratch.data(),
-                                                                 &runner,      0,
-                                                                 nullptr} {
+        scratch(sizes.scratch), output(std::max(sizes.signature, sizes.public_key)), runner(pools) {
+    key.state = state.data(), key.cache = cache.data(), key.scratch = scratch.data();
+    key.runner = &runner;
     std::memcpy(key.scheme, scheme, LS_SCHEME_BYTES);
   }
 
   // Leaves the signature in `output`.
-  ls_status Sign(const ls_request &request) {
+  ls_status Sign(const ls_request &request, bool online = false) {
     ls_sink sink = {output.data(), static_cast<uint32_t>(sizes.signature), nullptr, 0};
-    const ls_status status = signer.sign(&key, &request, &sink);
+    const ls_status status =
+        (online && signer.sign_online ? signer.sign_online : signer.sign)(&key, &request, &sink);
     output_bytes = sizes.signature - sink.room;
     return status == LS_OK && sink.failed ? LS_IO : status;
   }
@@ -101,7 +102,7 @@ struct KeyMemory {
   size_t output_bytes = 0;
   std::vector<uint8_t> leaf_counts;
   ThreadRunner runner;
-  ls_key key;
+  ls_key key{};
   bool holds_key = false; // whether `state` was generated or passed its check
   bool busy = false;      // touched only on the JavaScript thread
 };

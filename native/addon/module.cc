@@ -1,52 +1,48 @@
 // The addon's entry: verification, the choice of kernels, and the Key class.
-#include "hash.h"
 #include "job.h"
 #include "key.h"
-#include "marshal.h"
-#include <array>
+#include "verification.h"
 #include <memory>
-#include <vector>
 
 namespace {
 
 using Info = const Napi::CallbackInfo &;
 
-ls_status VerifyBytes(const uint8_t *scheme, ByteView public_key, ByteView message,
-                      ByteView signature) {
-  const ls_verifier *verifier = ls_find_verifier(scheme);
-  uint64_t workspace[LS_VERIFY_WORKSPACE_MAX / sizeof(uint64_t)];
-  if (!verifier) return LS_BAD_SCHEME;
-  if (signature.size > UINT32_MAX) return LS_MALFORMED;
-  ls_source source = {signature.data, static_cast<uint32_t>(signature.size), nullptr, 0};
-  const ls_status status =
-      verifier->begin(workspace, scheme, public_key.data, public_key.size, &source);
-  if (status != LS_OK) return status;
-  if (message.size) verifier->update(workspace, message.data, message.size);
-  return verifier->finish(workspace);
-}
-
 // (scheme, publicKey, message, signature)
 Napi::Value Verify(Info info) {
-  return StatusValue(info.Env(), VerifyBytes(ExactBytes(info[0], LS_SCHEME_BYTES), ViewOf(info[1]),
-                                             ViewOf(info[2]), ViewOf(info[3])));
+  Verification running(ExactBytes(info[0], LS_SCHEME_BYTES), ViewOf(info[1]), ViewOf(info[3]));
+  running.Update(ViewOf(info[2]));
+  return StatusValue(info.Env(), running.Finish());
 }
 
-// The same on another thread, from copies that the caller can no longer change.
+// The same on another thread.
 Napi::Value VerifyOffThread(Info info) {
-  const auto copies = std::make_shared<std::array<std::vector<uint8_t>, 4>>();
+  const auto held = std::make_shared<HeldVerification>(info[0], info[1], info[3]);
+  const auto message = std::make_shared<OwnBytes>(ViewOf(info[2]));
   const auto status = std::make_shared<ls_status>(LS_CANCELLED);
-  ExactBytes(info[0], LS_SCHEME_BYTES);
-  for (size_t i = 0; i < copies->size(); i++) {
-    const ByteView view = ViewOf(info[i]);
-    (*copies)[i].assign(view.data, view.data + view.size);
-  }
-  const auto copy = [copies](size_t i) {
-    return ByteView{(*copies)[i].data(), (*copies)[i].size()};
+  const auto work = [=] {
+    held->running.Update(message->View());
+    *status = held->running.Finish();
   };
   return StartJob(info.Env(),
-                  {[=] { *status = VerifyBytes(copy(0).data, copy(1), copy(2), copy(3)); }, [] {},
-                   [=](Napi::Env env) { return StatusValue(env, *status); }});
+                  {work, [] {}, [=](Napi::Env env) { return StatusValue(env, *status); }});
 }
+
+class VerificationObject : public Napi::ObjectWrap<VerificationObject> {
+public:
+  explicit VerificationObject(Info info) : ObjectWrap(info), held_(info[0], info[1], info[2]) {}
+  void Update(Info info) { held_.running.Update(ViewOf(info[0])); }
+  Napi::Value Finish(Info info) { return StatusValue(info.Env(), held_.running.Finish()); }
+
+  static Napi::Function Define(Napi::Env env) {
+    return DefineClass(env, "Verification",
+                       {InstanceMethod<&VerificationObject::Update>("update"),
+                        InstanceMethod<&VerificationObject::Finish>("finish")});
+  }
+
+private:
+  HeldVerification held_;
+};
 
 struct Feature {
   const char *name;
@@ -77,7 +73,7 @@ void AllowKernels(Info info) {
 Napi::Object Initialize(Napi::Env env, Napi::Object exports) {
   exports["verify"] = Napi::Function::New<Verify>(env);
   exports["verifyOffThread"] = Napi::Function::New<VerifyOffThread>(env);
-  exports["sha256"] = Napi::Function::New<Sha256>(env);
+  exports["Verification"] = VerificationObject::Define(env);
   exports["kernels"] = Napi::Function::New<Kernels>(env);
   exports["allowKernels"] = Napi::Function::New<AllowKernels>(env);
   exports["Key"] = DefineKeyClass(env);

@@ -2,12 +2,9 @@
 #pragma once
 
 #include "core.h"
-#include "spread.h"
-#include <algorithm>
+#include "pool.h"
 #include <atomic>
-#include <system_error>
-#include <thread>
-#include <vector>
+#include <memory>
 
 // Compilers spill secrets to the stack, out of reach of the core's own wiping.
 #ifdef __GNUC__
@@ -23,7 +20,7 @@ WipeStack() {
 
 class ThreadRunner : public ls_runner {
 public:
-  ThreadRunner() : ls_runner{Expect, Run} {}
+  explicit ThreadRunner(std::shared_ptr<Pools> pools) : ls_runner{Expect, Run}, pools_(pools) {}
 
   void Start(unsigned threads) {
     threads_ = threads;
@@ -52,21 +49,15 @@ private:
         task(argument, static_cast<uint32_t>(number));
       }
     };
-    std::vector<std::thread> helpers;
-    try {
-      while (helpers.size() + 1 < std::min<uint32_t>(self->threads_, count)) {
-        helpers.emplace_back([&, core = CurrentCore()] { LeaveCore(core), work(), WipeStack(); });
-        // If it is waiting behind this thread, this lets it move.
-        std::this_thread::yield();
-      }
-    } catch (const std::system_error &) {
-      // The system has no more threads to give; those already started share the work.
-    }
+    const uint32_t threads = std::min<uint32_t>(self->threads_, count);
+    Pool::Task help{[&] { work(), WipeStack(); }};
+    const bool has_help = threads > 1 && self->pools_->helpers.Post(help, threads - 1);
     work();
-    for (std::thread &helper : helpers) helper.join();
+    if (has_help) self->pools_->helpers.Withdraw(help);
     return self->cancelled_ ? LS_CANCELLED : LS_OK;
   }
 
+  const std::shared_ptr<Pools> pools_;
   unsigned threads_ = 1;
   std::atomic<uint64_t> expected_{0}, finished_{0};
   std::atomic<bool> cancelled_{false};

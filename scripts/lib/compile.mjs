@@ -1,7 +1,7 @@
 // An incremental build that needs only a compiler: no make, Python or downloaded headers.
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { CORE_FLAGS, hostSources, listSuites, suitesFlag } from './native-sources.mjs';
+import { CORE_FLAGS, hostSources, listSuites, setFlags, suitesFlag } from './native-sources.mjs';
 import { inParallel, ROOT, run } from './process.mjs';
 
 export const COMPILER = process.env.CXX ?? (process.platform === 'win32' ? 'clang++' : 'c++');
@@ -37,7 +37,8 @@ function readDependencies(file) {
 
 /**
  * @param {string} directory where the objects go
- * @param {string[]} sources @param {(source: string) => string[]} flagsFor @param {string} [compiler]
+ * @param {string[]} sources each a path, or PATH@SET for a kernel
+ * @param {(source: string) => string[]} flagsFor @param {string} [compiler]
  * @returns {Promise<string[]>} the objects
  */
 export async function compileAll(directory, sources, flagsFor, compiler = COMPILER) {
@@ -46,9 +47,10 @@ export async function compileAll(directory, sources, flagsFor, compiler = COMPIL
   const objectOf = (source) => `${directory}/${source.replaceAll('/', '-')}.o`;
   await inParallel(sources, (source) => {
     const object = objectOf(source);
-    const language = source.endsWith('.c') ? 'c' : 'c++';
-    const command = [compiler, '-x', language, ...flagsFor(source), '-MMD', '-MF', `${object}.d`];
-    return make(object, () => readDependencies(`${object}.d`), [...command, '-c', source, '-o', object]);
+    const [path = source, set] = source.split('@');
+    const flags = [...flagsFor(source), ...(set ? setFlags(set) : []), '-MMD', '-MF', `${object}.d`];
+    const command = [compiler, '-x', path.endsWith('.c') ? 'c' : 'c++', ...flags, '-c', path, '-o', object];
+    return make(object, () => readDependencies(`${object}.d`), command);
   });
   return sources.map(objectOf);
 }

@@ -64,3 +64,15 @@ export async function condaPackages(name, ...packages) {
     run('micromamba', ['create', '-q', '-y', '-p', directory, '-c', 'conda-forge', ...packages]),
   );
 }
+
+/**
+ * Installs npm packages apart from the project's, and runs none of their scripts.
+ * @param {string} name @param {...string} packages @returns {Promise<string>} the directory
+ */
+export function npmPackages(name, ...packages) {
+  // --force allows a package that is for another CPU.
+  const flags = ['--force', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  return toolDirectory(name, `npm packages ${packages.join(', ')}`, (directory) =>
+    run('npm', ['install', '--prefix', directory, ...flags, ...packages]),
+  );
+}

@@ -4,4 +4,5 @@ import { debianPackages } from '../lib/install.mjs';
 /** @param {string} target @returns {Promise<void>} */
 export async function setUp(target) {
   if (target === 'test') await debianPackages('umockdev', 'fonts-liberation');
+  if (target === 'long') await debianPackages('firefox-esr');
 }

@@ -1,17 +1,12 @@
 // What `leafsign device` and `leafsign sign --port` share: opening a board and guarding its key.
-import type { Progress } from '../backend/core-key.js';
-import type { Board } from '../device/board.js';
-import { connect } from '../device/connect.js';
-import { BAUD_RATE } from '../device/line.js';
-import type { BoardProgress } from '../device/link.js';
-import type { NodeSerialPort } from '../device/node-line.js';
-import type { BoardStatus } from '../device/status.js';
-import { holdsKey } from '../device/usable.js';
-import { type ErrorCode, LeafsignError } from '../errors.js';
-import { checkBoard } from '../node/board.js';
-import type { Signer } from '../node/signer.js';
+
+import type { Board, BoardKey, BoardProgress, BoardStatus, NodeSerialPort } from '../entries/device.js';
+import { BAUD_RATE, connect, holdsKey, rebuildSeconds } from '../entries/device.js';
+import type { Progress } from '../entries/node.js';
+import { boardTrees, checkBoard, type ErrorCode, LeafsignError } from '../entries/node.js';
+import type { Signer } from '../entries/signing.js';
 import { notice } from './output.js';
-import { withProgress } from './progress.js';
+import { formatDuration, withProgress } from './progress.js';
 import { ask, canPrompt } from './prompt.js';
 
 export const DEMO_KEY_WARNING =
@@ -28,7 +23,7 @@ export function withNextStep(error: LeafsignError): LeafsignError {
   return step ? new LeafsignError(error.code, `${error.message}; ${step}`, { cause: error }) : error;
 }
 
-async function serialPort(path: string): Promise<NodeSerialPort> {
+export async function serialPort(path: string): Promise<NodeSerialPort> {
   if (!path) throw new LeafsignError('INVALID_ARGUMENT', '--port needs a path, such as /dev/ttyACM0 or COM3');
   const { SerialPort } = await import('serialport').catch((cause) => {
     const message =
@@ -51,62 +46,75 @@ function estimating(report: (progress: Progress) => void): (progress: BoardProgr
   };
 }
 
+/** Closes the port once the board is idle, except that a refusal does not wait for a key to be made. */
+export async function letGo(board: Board): Promise<void> {
+  const status = await board.status().catch(() => undefined);
+  await board.close({ wait: status !== undefined && status.condition !== 'generating' });
+}
+
 /** Runs `work` on the board at a port, which then stays open until the board is idle. */
 export function withBoard<Result>(
   path: string,
   label: string,
   work: (board: Board) => Promise<Result>,
+  { hasEstimated = false } = {},
 ): Promise<Result> {
-  return withProgress(label, async (report) => {
-    const board = await connect(await serialPort(path), {
-      checkIndex: checkBoard,
-      onProgress: estimating(report),
-    });
-    return work(board).finally(() => board.close());
-  }).catch((error) => {
+  return withProgress(
+    label,
+    async (report) => {
+      const board = await connect(await serialPort(path), {
+        checkIndex: checkBoard,
+        trees: boardTrees,
+        onProgress: estimating(report),
+      });
+      return work(board).finally(() => letGo(board));
+    },
+    { hasEstimated },
+  ).catch((error) => {
     throw error instanceof LeafsignError ? withNextStep(error) : error;
   });
 }
 
-export type AnySigner = Pick<Signer, 'keyId' | 'scheme' | 'sign' | 'signFirmware'>;
+export function noteMissingTree(key: BoardKey): void {
+  if (!key.missingLeaves) return;
+  notice(
+    `this machine lacks ${key.missingLeaves} of the key's ${key.capacity} leaves, and asking the board takes about ${formatDuration(rebuildSeconds(key))}; \`leafsign device import-tree\` is quicker if another machine has them`,
+  );
+}
 
 /** Lends the board at a port as a signer. It fails at once, with the reason, if the board can't sign. */
-export function openBoardSigner<Result>(
+export function withBoardSigner<Result>(
   path: string,
-  work: (signer: AnySigner) => Promise<Result>,
+  work: (signer: Signer) => Promise<Result>,
 ): Promise<Result> {
   return withBoard(path, 'Waiting for the board', async (board) => {
-    const { id, scheme, isDemo } = await board.signingKey();
-    if (isDemo) notice(DEMO_KEY_WARNING);
-    return work({
-      keyId: id,
-      scheme,
-      sign: (message) => board.sign(message),
-      signFirmware: (firmware, options) => board.signFirmware(firmware, options),
-    });
+    const key = await board.signingKey();
+    if (key.isDemo) notice(DEMO_KEY_WARNING);
+    noteMissingTree(key);
+    return work(await board.signer());
   });
 }
 
-/** Gives the client's `replace` option, once the user has agreed to lose what the board holds. */
+/** Returns once the user has agreed to lose what the board holds, by `flag` or at a prompt. */
+export async function confirmErasing(status: BoardStatus, flag: string, isAgreed = false): Promise<void> {
+  if (isAgreed || !holdsKey(status)) return;
+  const { key, making } = status;
+  const held = key
+    ? `the key ${key.id}, with ${key.endIndex - key.nextIndex} signatures left`
+    : making
+      ? `an unfinished key of ${making}${status.condition === 'paused' ? ', which `leafsign device resume` finishes' : ''}`
+      : 'a key';
+  if (!canPrompt())
+    throw new LeafsignError('DEVICE_HAS_KEY', `the board holds ${held}; ${flag} erases it for good`);
+  if ((await ask(`The board holds ${held}. Type "erase" to erase it for good: `)).trim() !== 'erase')
+    throw new LeafsignError('CANCELLED', 'the board keeps its key');
+}
+
+/** Gives the client's `replace` option. */
 export async function confirmReplacing(
   status: BoardStatus,
   isAgreed = false,
 ): Promise<BoardStatus | undefined> {
-  if (!holdsKey(status)) return undefined;
-  if (isAgreed) return status;
-  const { key } = status;
-  const held = key ? `the key ${key.id}, with ${key.endIndex - key.nextIndex} signatures left` : 'a key';
-  if (!canPrompt())
-    throw new LeafsignError('DEVICE_HAS_KEY', `the board holds ${held}; --replace erases it for good`);
-  if ((await ask(`The board holds ${held}. Type "erase" to erase it for good: `)).trim() === 'erase')
-    return status;
-  throw new LeafsignError('CANCELLED', 'the board keeps its key');
-}
-
-export function requireScheme({ schemes, chip }: BoardStatus, scheme: string): void {
-  if (schemes.some((start) => scheme.startsWith(start))) return;
-  throw new LeafsignError(
-    'DEVICE_UNSUPPORTED',
-    `the firmware image on this ${chip} has ${schemes.join(', ')}, but not ${scheme}`,
-  );
+  await confirmErasing(status, '--replace', isAgreed);
+  return holdsKey(status) ? status : undefined;
 }

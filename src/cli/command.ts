@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { LeafsignError } from '../errors.js';
+import { LeafsignError } from '../entries/node.js';
 import { printReport, type Report } from './output.js';
+import { invalid } from './refuse.js';
 
 /** The export of each file in commands/. */
 export type Define = (program: Command) => void;
@@ -10,9 +11,22 @@ export function onRun<Inputs extends unknown[]>(
   command: Command,
   run: (...inputs: Inputs) => Promise<Report>,
 ): void {
+  refuseRepeats(command);
   command.option('--json', 'print the result as JSON').action(async (...inputs) => {
-    printReport(await run(...(inputs as Inputs)), command.opts().json === true);
+    await printReport(await run(...(inputs as Inputs)), command.opts().json === true);
   });
+}
+
+/** Parses an option that may be repeated. */
+export const another = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** Commander would keep the last value, and so drop a check that was asked for. */
+function refuseRepeats(command: Command): void {
+  for (const option of command.options) {
+    if (!option.required || option.parseArg === another) continue;
+    let count = 0;
+    command.on(`option:${option.name()}`, () => count++ && invalid(`${option.long} can be given only once`));
+  }
 }
 
 /** Parses an option's value as a whole number of any size. */
@@ -33,4 +47,9 @@ export function wholeNumber(flag: string): (text: string) => number {
     if (value <= Number.MAX_SAFE_INTEGER) return Number(value);
     throw new LeafsignError('INVALID_ARGUMENT', `${flag} must be at most ${Number.MAX_SAFE_INTEGER}`);
   };
+}
+
+/** Starts the command's help with these lines, each of which follows `leafsign`. */
+export function examples(command: Command, ...lines: string[]): Command {
+  return command.addHelpText('before', `${lines.map((line) => `  $ leafsign ${line}`).join('\n')}\n`);
 }

@@ -1,4 +1,4 @@
-import type { ErrorCode, RefusalCode, RejectionCode } from '../errors.js';
+import type { ErrorCode, RefusalCode, RejectionCode } from '../entries/node.js';
 
 const NOT_GOOD = 1;
 export const USAGE = 2;
@@ -10,7 +10,13 @@ const EXIT_CODES: Record<RejectionCode, typeof NOT_GOOD> & Record<RefusalCode, t
   UNKNOWN_KEY: NOT_GOOD,
   KEY_REVOKED: NOT_GOOD,
   FIRMWARE_CHANGED: NOT_GOOD,
+  FIRMWARE_UNSAFE: NOT_GOOD,
   WRONG_BOARD: NOT_GOOD,
+  WRONG_RELEASE: NOT_GOOD,
+  WRONG_ROLE: NOT_GOOD,
+  TOO_FEW_SIGNERS: NOT_GOOD,
+  FILE_MISSING: NOT_GOOD,
+  FILE_NOT_LISTED: NOT_GOOD,
   COUNTER_TOO_LOW: NOT_GOOD,
   INDEX_REUSED: NOT_GOOD,
   KEY_EXHAUSTED: KEY_REFUSES,
@@ -22,6 +28,9 @@ const EXIT_CODES: Record<RejectionCode, typeof NOT_GOOD> & Record<RefusalCode, t
   KEY_RUNNING_LOW: KEY_REFUSES,
   STATE_NOT_STORED: KEY_REFUSES,
   SELF_CHECK_FAILED: KEY_REFUSES,
+  SIGNER_FAILED: KEY_REFUSES,
+  TOKEN_NO_KEY: KEY_REFUSES,
+  PIN_LOCKED: KEY_REFUSES,
   DEVICE_NO_KEY: KEY_REFUSES,
   DEVICE_PAUSED: KEY_REFUSES,
 };

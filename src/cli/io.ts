@@ -1,142 +1,129 @@
-// The files that commands read and write. `-` is standard input or output.
+// The files that commands read. `-` is standard input.
+
+import { statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import {
-  accessSync,
-  closeSync,
-  constants,
-  fstatSync,
-  openSync,
-  read,
-  readSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname } from 'node:path';
-import { asLeafsignError, LeafsignError } from '../errors.js';
-import { isKeyFile, KEY_MAGIC } from '../node/key-magic.js';
+  asLeafsignError,
+  isTokenUri,
+  LeafsignError,
+  looksSecret,
+  MAX_SIGNATURE_FILE_BYTES,
+} from '../entries/node.js';
+import { invalid } from './refuse.js';
 
 const PIECE_BYTES = 1 << 20;
+/** A raw signature is made on a whole message in memory. */
+export const MAX_RAW_MESSAGE_BYTES = 1 << 30;
 
-function unreadable(error: unknown, path: string): LeafsignError {
-  return asLeafsignError(error, 'IO_ERROR', `cannot read ${path === '-' ? 'standard input' : path}`);
-}
-
-function readInBackground(fd: number, buffer: Buffer): Promise<Buffer> {
-  const reading = new Promise<Buffer>((resolve, reject) => {
-    read(fd, buffer, 0, buffer.length, null, (error, count) =>
-      error ? reject(error) : resolve(buffer.subarray(0, count)),
-    );
-  });
-  // It is awaited only once the piece before it has been used.
-  reading.catch(() => {});
-  return reading;
-}
+export const shownName = (path: string): string => (path === '-' ? 'standard input' : path);
 
 /** Reads the next piece while the last is being used, in two buffers that take turns. */
-async function* readPieces(path: string): AsyncIterable<Uint8Array> {
-  let fd: number | undefined;
-  let next: Promise<Buffer> | undefined;
+async function* readPieces(path: string, pieceBytes: number): AsyncGenerator<Uint8Array> {
   try {
     if (path === '-') return yield* process.stdin;
-    fd = openSync(path, 'r');
-    const buffers = [Buffer.allocUnsafeSlow(PIECE_BYTES + 1), Buffer.allocUnsafeSlow(PIECE_BYTES + 1)] as [
-      Buffer,
-      Buffer,
-    ];
-    // Most images fit in one piece, and are quicker without the thread pool.
-    let piece = buffers[0].subarray(0, readSync(fd, buffers[0]));
-    while (piece.length) {
-      buffers.reverse();
-      next = piece.length > PIECE_BYTES ? readInBackground(fd, buffers[0]) : undefined;
-      yield piece;
-      piece = next ? await next : buffers[0].subarray(0, readSync(fd, buffers[0]));
+    const file = await open(path);
+    const buffers = [0, 1].map(() => Buffer.allocUnsafeSlow(pieceBytes));
+    const read = () => file.read(buffers.reverse()[0] as Buffer, 0, pieceBytes, null);
+    let next = read();
+    try {
+      for (let piece = await next; piece.bytesRead; piece = await next) {
+        next = read();
+        next.catch(() => {});
+        yield piece.buffer.subarray(0, piece.bytesRead);
+      }
+    } finally {
+      await file.close();
     }
   } catch (error) {
-    throw unreadable(error, path);
-  } finally {
-    await next?.catch(() => {});
-    if (fd !== undefined) closeSync(fd);
+    throw asLeafsignError(error, 'IO_ERROR', `cannot read ${shownName(path)}`);
   }
 }
 
 /** Streams a file. A piece is valid only until the next is asked for. A missing file fails at once. */
-export function streamInput(path: string): AsyncIterable<Uint8Array> {
+export function streamInput(path: string): AsyncIterable<Uint8Array> & { readonly size?: number } {
   try {
-    if (path !== '-' && statSync(path).isDirectory()) throw new Error('it is a directory');
+    const stats = path === '-' ? undefined : statSync(path);
+    if (stats?.isDirectory()) throw new Error('it is a directory');
+    // A pipe, a device or a file in /proc has content but no size.
+    return {
+      [Symbol.asyncIterator]: () => readPieces(path, Math.min(stats?.size || PIECE_BYTES, PIECE_BYTES)),
+      ...(stats?.isFile() && stats.size && { size: stats.size }),
+    };
   } catch (error) {
-    throw unreadable(error, path);
-  }
-  return readPieces(path);
-}
-
-/** Reads a whole file, unless it is over the limit. */
-export async function readInput(path: string, limit: number): Promise<Uint8Array> {
-  const tooLarge = (): LeafsignError =>
-    new LeafsignError('TOO_LARGE', `${path} is larger than the limit of ${limit} bytes`);
-  const source = streamInput(path);
-  if (path !== '-' && statSync(path).size > limit) throw tooLarge();
-  const pieces: Buffer[] = [];
-  let size = 0;
-  for await (const piece of source) {
-    size += piece.length;
-    if (size > limit) throw tooLarge();
-    pieces.push(Buffer.from(piece));
-  }
-  return pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
-}
-
-function refuseToClobber(path: string, inputs: readonly (string | undefined)[]): void {
-  const target = statSync(path, { throwIfNoEntry: false });
-  if (target?.isDirectory()) throw new Error('it is a directory');
-  if (!target?.isFile()) return;
-  const isInput = inputs.some((input) => {
-    const source = input === '-' ? fstatSync(0) : input && statSync(input, { throwIfNoEntry: false });
-    return source && source.ino === target.ino && source.dev === target.dev;
-  });
-  const start = Buffer.alloc(KEY_MAGIC.length);
-  const fd = openSync(path, 'r');
-  readSync(fd, start);
-  closeSync(fd);
-  if (isInput || isKeyFile(start)) {
-    throw new LeafsignError(
-      'FILE_EXISTS',
-      `refusing to overwrite ${path}: it is ${isInput ? 'an input of this command' : 'a private key'}`,
-    );
+    if (isTokenUri(path))
+      invalid("a file is needed here; `leafsign pubkey` writes one with a token's public key");
+    if (looksSecret(path))
+      invalid("a file's name is needed, but this looks like a secret, so it is not shown");
+    throw asLeafsignError(error, 'IO_ERROR', `cannot read ${path}`);
   }
 }
 
-function replaceWhole(path: string, content: Uint8Array | string): void {
-  const temporary = `${path}.${process.pid}.tmp`;
-  try {
-    writeFileSync(temporary, content, { flush: true });
-    renameSync(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
-}
+type Limit = number | ((start: Uint8Array) => number);
 
 /**
- * Checks that `path` can be written, and is no input or private key, before `produce` spends
- * anything. Then puts the content there whole. For `-` it gives the content, for `Report.stdout`.
+ * Reads a whole file, unless it is over the limit, which can depend on its first piece. It may be a
+ * secret, so no other copy is left.
  */
-export async function writeOutput(
-  path: string,
-  inputs: readonly (string | undefined)[],
-  produce: () => Promise<Uint8Array | string>,
-): Promise<Uint8Array | string | undefined> {
-  if (path === '-') return produce();
-  try {
-    refuseToClobber(path, inputs);
-    const existing = statSync(path, { throwIfNoEntry: false });
-    // A pipe or a device is written in place, as renaming would replace it.
-    const isSpecial = existing !== undefined && !existing.isFile();
-    const target = existing?.isFile() ? realpathSync(path) : path;
-    accessSync(isSpecial ? target : dirname(target), constants.W_OK);
-    (isSpecial ? writeFileSync : replaceWhole)(target, await produce());
-    return undefined;
-  } catch (error) {
-    throw asLeafsignError(error, 'IO_ERROR', `cannot write ${path}`);
+export async function readInput(path: string, most: Limit): Promise<Uint8Array> {
+  const source = streamInput(path);
+  let limit = typeof most === 'number' ? most : Number.POSITIVE_INFINITY;
+  const requireFit = (size: number): void => {
+    if (size > limit)
+      throw new LeafsignError('TOO_LARGE', `${shownName(path)} is larger than the limit of ${limit} bytes`);
+  };
+  requireFit(source.size ?? 0);
+  let whole = new Uint8Array(0);
+  let size = 0;
+  for await (const piece of source) {
+    if (!size && typeof most === 'function') limit = most(piece);
+    requireFit(Math.max(size + piece.length, source.size ?? 0));
+    if (size + piece.length > whole.length) {
+      const smaller = whole;
+      const needed = size + piece.length;
+      whole = new Uint8Array(
+        source.size && needed <= source.size ? source.size : Math.min(2 * needed, limit),
+      );
+      whole.set(smaller);
+      smaller.fill(0);
+    }
+    whole.set(piece, size);
+    size += piece.length;
+    piece.fill(0);
   }
+  return whole.subarray(0, size);
+}
+
+/** A file, as far as the first piece that is past the limit. It may be a secret, so no other copy is left. */
+export async function readFront(path: string, limitOf: (start: Uint8Array) => number): Promise<Uint8Array> {
+  const pieces: Buffer[] = [];
+  let room: number | undefined;
+  for await (const piece of streamInput(path)) {
+    room = (room ?? limitOf(piece)) - piece.length;
+    pieces.push(Buffer.from(piece));
+    piece.fill(0);
+    if (room < 0) break;
+  }
+  const front = Buffer.concat(pieces);
+  for (const piece of pieces) piece.fill(0);
+  return front;
+}
+
+export function readSignature(path: string, limit: Limit = MAX_SIGNATURE_FILE_BYTES): Promise<Uint8Array> {
+  return readInput(path, limit).catch((error: LeafsignError) => {
+    throw error.code === 'TOO_LARGE' ? new LeafsignError('MALFORMED_SIGNATURE', error.message) : error;
+  });
+}
+
+/** Puts the file's name before whatever is wrong with its content. */
+export async function naming<Result>(path: string, read: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await read();
+  } catch (error) {
+    if (!(error instanceof LeafsignError)) throw error;
+    throw new LeafsignError(error.code, `${shownName(path)}: ${error.message}`);
+  }
+}
+
+export function refuseSharedStdin(...paths: (string | undefined)[]): void {
+  if (paths.filter((path) => path === '-').length > 1) invalid('only one file can come from standard input');
 }

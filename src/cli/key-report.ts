@@ -1,4 +1,4 @@
-import type { KeyStatus } from '../node/status.js';
+import type { KeyStatus } from '../entries/node.js';
 import { fields, type Report } from './output.js';
 
 export function rangeText({ firstIndex, endIndex = 0n }: KeyStatus): string {
@@ -14,9 +14,17 @@ export function keyReport(status: KeyStatus): Report {
       ['Key id', status.keyId],
       ['Scheme', `${status.scheme} (${status.kind}${status.forwardSecure ? ', forward-secure' : ''})`],
       ['Passphrase', status.hasPassphrase ? 'yes' : 'no'],
-      ['Indices', isStateful ? rangeText(status) : undefined],
+      ['Indices', isStateful && status.endIndex !== undefined ? rangeText(status) : undefined],
       [isStateful ? 'Next index' : 'Messages signed', status.nextIndex],
-      ['Signatures left', status.remaining ?? 'no limit in practice'],
+      [
+        'Signatures left',
+        status.remaining ?? (isStateful ? 'the token does not say' : 'no limit in practice'),
+      ],
+      [
+        'Undelivered',
+        status.undelivered &&
+          `${status.undelivered} indices of an unfinished split; run it again with --count ${status.undelivered}`,
+      ],
       ...facts.map(({ label, value }) => [label, value] as const),
       ['Will not sign', status.refusal?.message],
     ]),

@@ -1,7 +1,8 @@
+#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { LeafsignError } from '../errors.js';
-import type { Define } from './command.js';
+import { LeafsignError, looksSecret } from '../entries/node.js';
+import { type Define, examples } from './command.js';
 import { USAGE } from './exit-code.js';
 import { printFailure } from './output.js';
 
@@ -12,10 +13,16 @@ const COMMANDS: Record<string, Loader> = {
   keygen: () => import('./commands/keygen.js'),
   sign: () => import('./commands/sign.js'),
   verify: () => import('./commands/verify.js'),
+  prepare: () => import('./commands/prepare.js'),
+  approve: () => import('./commands/approve.js'),
+  attach: () => import('./commands/attach.js'),
+  cert: () => import('./commands/cert.js'),
   pubkey: () => import('./commands/pubkey.js'),
+  'c-verifier': () => import('./commands/c-verifier.js'),
   status: () => import('./commands/status.js'),
   inspect: () => import('./commands/inspect.js'),
   schemes: () => import('./commands/schemes.js'),
+  passphrase: () => import('./commands/passphrase.js'),
   device: () => import('./commands/device.js'),
   adopt: () => import('./commands/adopt.js'),
   split: () => import('./commands/split.js'),
@@ -34,6 +41,7 @@ async function main(args: string[]): Promise<void> {
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ outputError: () => {} });
+  examples(program, 'keygen release', 'sign app.bin --key release.key', 'verify app.bin --pub release.pub');
   const name = args[0] ?? '';
   const loaders = Object.hasOwn(COMMANDS, name) ? [COMMANDS[name] as Loader] : Object.values(COMMANDS);
   for (const load of loaders) (await load()).define(program);
@@ -41,11 +49,20 @@ async function main(args: string[]): Promise<void> {
 }
 
 const args = process.argv.slice(2);
+// Node would exit with 1, the code of a bad signature. A write that fails reports it itself.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+process.on('uncaughtException', (error) => printFailure(error, false).then(() => process.exit()));
+
 main(args).catch((error) => {
   if (!(error instanceof CommanderError)) return printFailure(error, args.includes('--json'));
-  if (error.exitCode === 0) return;
+  if (error.exitCode === 0) return undefined;
   process.exitCode = USAGE;
-  if (error.code === 'commander.help') return;
-  const message = `${error.message.replace(/^error: /, '').replaceAll('\n', ' ')}; see --help`;
-  printFailure(new LeafsignError('INVALID_ARGUMENT', message), args.includes('--json'));
+  if (error.code === 'commander.help') return undefined;
+  // Commander quotes what it does not understand, which may be a secret that lost its quotation marks.
+  const reason = error.message
+    .replace(/^error: /, '')
+    .replace(/('--[\w-]+)=.*'/s, "$1'")
+    .replaceAll('\n', ' ');
+  const message = `${args.some(looksSecret) && !/^(required )?option '[^']*'[^']*$/.test(reason) ? 'the arguments are wrong, and are not shown as one looks like a secret' : reason}; see --help`;
+  return printFailure(new LeafsignError('INVALID_ARGUMENT', message), args.includes('--json'));
 });

@@ -1,7 +1,7 @@
 // Everything that the command prints goes through here, so no text from a file can steer a terminal.
-import { writeSync } from 'node:fs';
-import { asLeafsignError, type LeafsignError } from '../errors.js';
+import { asLeafsignError, type LeafsignError } from '../entries/node.js';
 import { exitCodeFor } from './exit-code.js';
+import type { Content } from './write.js';
 
 /** What a command gives back. */
 export interface Report {
@@ -9,7 +9,7 @@ export interface Report {
   /** Lines for people. Control characters in them, line breaks included, are escaped. */
   readonly lines: readonly string[];
   /** The content of an output file named `-`. The report then goes to standard error. */
-  readonly stdout?: Uint8Array | string | undefined;
+  readonly stdout?: Content | undefined;
   /** Ends the command with this error, after the report has been printed. */
   readonly failure?: LeafsignError | undefined;
 }
@@ -35,39 +35,46 @@ function toJson(value: object): string[] {
   return JSON.stringify(value, exact, 2).split('\n');
 }
 
-function print(stream: NodeJS.WriteStream, lines: readonly string[]): void {
-  if (lines.length) stream.write(`${lines.map(printable).join('\n')}\n`);
+const textOf = (lines: readonly string[]): string => lines.map((line) => `${printable(line)}\n`).join('');
+
+/** A closed pipe or a full disk is an IO_ERROR, and never passes for a verdict. */
+async function print(content: Content): Promise<void> {
+  const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+  try {
+    for await (const piece of pieces) {
+      if (piece.length)
+        await new Promise((resolve, reject) =>
+          process.stdout.write(piece, (error) => (error ? reject(error) : resolve(0))),
+        );
+    }
+  } catch (error) {
+    throw asLeafsignError(error, 'IO_ERROR', 'cannot write to standard output');
+  }
 }
 
-/** Setting up process.stdout for a pipe takes longer than verifying. A Windows console needs it, though. */
-function printResult(lines: readonly string[]): void {
-  const bytes = Buffer.from(`${lines.map(printable).join('\n')}\n`);
-  let written = 0;
-  try {
-    if (process.platform !== 'win32') written = writeSync(1, bytes);
-  } catch {
-    // The stream can wait for a full pipe.
-  }
-  if (written < bytes.length) process.stdout.write(bytes.subarray(written));
+/** For what the user must see before the command goes on. */
+export function show(lines: readonly string[]): void {
+  process.stderr.write(textOf(lines));
 }
 
 export function notice(message: string): void {
-  print(process.stderr, [`leafsign: ${message}`]);
+  show([`leafsign: ${message}`]);
 }
 
-export function printReport({ json, lines, stdout, failure }: Report, asJson: boolean): void {
+export async function printReport({ json, lines, stdout, failure }: Report, asJson: boolean): Promise<void> {
   const error = failure && { error: { code: failure.code, message: failure.message } };
-  if (stdout !== undefined) process.stdout.write(stdout);
-  const shown = asJson ? toJson({ ok: !failure, ...json, ...error }) : lines;
-  if (stdout !== undefined) print(process.stderr, shown);
-  else if (shown.length) printResult(shown);
+  const shown = textOf(asJson ? toJson({ ok: !failure, ...json, ...error }) : lines);
+  await print(stdout ?? shown).catch((reason) => {
+    if (!failure) throw reason;
+  });
+  if (stdout !== undefined) process.stderr.write(shown);
   if (!failure) return;
   notice(failure.message);
   process.exitCode = exitCodeFor(failure.code);
 }
 
-export function printFailure(error: unknown, asJson: boolean): void {
-  printReport(
+export function printFailure(error: unknown, asJson: boolean): Promise<void> {
+  return printReport(
     { json: {}, lines: [], failure: asLeafsignError(error, 'IO_ERROR', 'unexpected failure') },
     asJson,
   );

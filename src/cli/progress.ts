@@ -1,5 +1,5 @@
 import type { SingleBar } from 'cli-progress';
-import type { Progress } from '../backend/core-key.js';
+import type { Progress } from '../entries/node.js';
 import { notice } from './output.js';
 
 /** Work that ends sooner shows nothing. */
@@ -17,15 +17,15 @@ export function formatDuration(seconds: number): string {
   return `${Math.ceil(seconds / size)} ${unit}`;
 }
 
-/** Runs `work` with a progress bar on a terminal, and an early estimate if it will be long. */
+/** Runs `work` with a progress bar on a terminal, and an early estimate if it will be long and has had none. */
 export async function withProgress<Result>(
   label: string,
   work: (onProgress: (progress: Progress) => void) => Promise<Result>,
+  { hasEstimated = false } = {},
 ): Promise<Result> {
   const bars = process.stderr.isTTY ? (await import('cli-progress')).default : undefined;
   let began = performance.now();
   let bar: SingleBar | undefined;
-  let hasEstimated = false;
   const stop = (): void => {
     bar?.stop();
     bar = undefined;

@@ -1,10 +1,44 @@
-export { type Board, DEFAULT_BOARD_SCHEME, type HostKey, type NewKeyOptions } from '../device/board.js';
-export { type ConnectOptions, connect } from '../device/connect.js';
-export type { IndexCheck } from '../device/index-check.js';
-export type { BoardProgress } from '../device/link.js';
-export type { NodeSerialPort } from '../device/node-line.js';
-export type { BoardKey, BoardStatus } from '../device/status.js';
-export { holdsKey, signingRefusal } from '../device/usable.js';
-export type { WebSerialPort } from '../device/web-line.js';
-export { type ErrorCode, LeafsignError } from '../errors.js';
-export { provideModule } from '../wasm/instance.js';
+export type { Draft, Signable } from '../containers/signable.js';
+export type { StatementOptions } from '../containers/statement/cosigning.js';
+export type { FirmwareOptions, PackedRelease } from '../containers/statement/release.js';
+export type { Board } from '../holders/board/board.js';
+export { type ConnectOptions, connect } from '../holders/board/connect.js';
+export { ARDUINOS, type Arduino, type ArduinoModel } from '../holders/board/flash/arduinos.js';
+export { findFirmware } from '../holders/board/flash/find-firmware.js';
+export {
+  type FlashOptions,
+  type FlashProgress,
+  flashBoard,
+  type IdentifyOptions,
+  identifyBoard,
+} from '../holders/board/flash/flash.js';
+export { BOARD_IMAGES, type BoardImage, installedImage, strandsKey } from '../holders/board/flash/images.js';
+export { checkFit, type Program } from '../holders/board/flash/program.js';
+export type { Port } from '../holders/board/flash/wire.js';
+export type { IndexCheck } from '../holders/board/index-check.js';
+export { BAUD_RATE } from '../holders/board/line.js';
+export type { BoardProgress } from '../holders/board/link.js';
+export type { GenerateOptions, HostKey, NewKeyOptions } from '../holders/board/new-key.js';
+export type { NodeSerialPort, PortCallback, PortListener } from '../holders/board/node-line.js';
+export {
+  DEFAULT_BOARD_SCHEME,
+  defaultScheme,
+  type KeyPlan,
+  planKey,
+  rebuildSeconds,
+} from '../holders/board/plan.js';
+export { requireScheme } from '../holders/board/schemes.js';
+export type { BoardKey, BoardStatus } from '../holders/board/status.js';
+export { MAX_TREE_BYTES, type TreeStore } from '../holders/board/tree/store.js';
+export { holdsKey, signingRefusal } from '../holders/board/usable.js';
+export type { WebSerialPort } from '../holders/board/web-line.js';
+export type { AddressMap, Segment } from '../image/address-map.js';
+export type { CheckedFirmware } from '../image/check-firmware.js';
+export type { Digests } from '../image/digest.js';
+export type { RawSignature, VerifyInput } from '../runtime/verify.js';
+export { provideModule } from '../runtime/wasm/instance.js';
+export type { Traversal } from '../schemes/profile.js';
+export type { KeySignOptions } from '../signing/holder.js';
+export type { Signer } from '../signing/signer.js';
+export * from './shared/errors.js';
+export type * from './shared/signer-types.js';

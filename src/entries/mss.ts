@@ -1,12 +1,18 @@
+import { type VerifyManifest, verifyManifestOn } from '../containers/manifest/verify-manifest.js';
+import { type VerifyEmbedded, verifyEmbeddedOn } from '../containers/statement/embedded.js';
+import { type VerifyFirmware, verifyFirmwareOn } from '../containers/statement/verify-firmware.js';
 import module from '../generated/wasm/mss.js';
-import { type VerifyFirmware, verifyFirmwareOn } from '../release/verify-firmware.js';
-import { family } from '../schemes/families/mss.js';
-import { type Verify, verifyOn } from '../verify.js';
-import { wasmSha256 } from '../wasm/sha256.js';
-import { wasmVerifier } from '../wasm/verifier.js';
+import { runtimeOf } from '../runtime/runtime.js';
+import { type Verify, verifyOn } from '../runtime/verify.js';
+import { wasmVerifier } from '../runtime/wasm/verifier.js';
+import { family } from '../schemes/mss/family.js';
+import { keyFacts } from '../schemes/mss/keys.js';
 
-export * from '../public.js';
+export * from './shared/verifying.js';
 
 const verifier = /* @__PURE__ */ wasmVerifier([family], [module]);
-export const verify: Verify = (input) => verifyOn(verifier, input);
-export const verifyFirmware: VerifyFirmware = (input) => verifyFirmwareOn(verifier, wasmSha256, input);
+const runtime = /* @__PURE__ */ runtimeOf(verifier, [keyFacts]);
+export const verify: Verify = (input, ...stray) => verifyOn(verifier, input, stray);
+export const verifyFirmware: VerifyFirmware = (input, ...stray) => verifyFirmwareOn(runtime, input, stray);
+export const verifyEmbedded: VerifyEmbedded = (input, ...stray) => verifyEmbeddedOn(runtime, input, stray);
+export const verifyManifest: VerifyManifest = (input, ...stray) => verifyManifestOn(runtime, input, stray);

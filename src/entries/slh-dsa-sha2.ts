@@ -1,14 +1,18 @@
-import sha2 from '../generated/wasm/slh-dsa-sha2.js';
-import { type VerifyFirmware, verifyFirmwareOn } from '../release/verify-firmware.js';
-import { slhDsaFamily } from '../schemes/slh-dsa.js';
-import { type Verify, verifyOn } from '../verify.js';
-import { wasmDigest } from '../wasm/pre-hash.js';
-import { wasmSha256 } from '../wasm/sha256.js';
-import { wasmVerifier } from '../wasm/verifier.js';
+import { type VerifyManifest, verifyManifestOn } from '../containers/manifest/verify-manifest.js';
+import { type VerifyEmbedded, verifyEmbeddedOn } from '../containers/statement/embedded.js';
+import { type VerifyFirmware, verifyFirmwareOn } from '../containers/statement/verify-firmware.js';
+import module from '../generated/wasm/slh-dsa-sha2.js';
+import { runtimeOf } from '../runtime/runtime.js';
+import { type Verify, verifyOn } from '../runtime/verify.js';
+import { wasmVerifier } from '../runtime/wasm/verifier.js';
+import { family } from '../schemes/slh-dsa/family.js';
+import { keyFacts } from '../schemes/slh-dsa/keys.js';
 
-export * from '../public.js';
+export * from './shared/verifying.js';
 
-const family = /* @__PURE__ */ slhDsaFamily(/* @__PURE__ */ wasmDigest(sha2));
-const verifier = /* @__PURE__ */ wasmVerifier([family], [sha2]);
-export const verify: Verify = (input) => verifyOn(verifier, input);
-export const verifyFirmware: VerifyFirmware = (input) => verifyFirmwareOn(verifier, wasmSha256, input);
+const verifier = /* @__PURE__ */ wasmVerifier([family], [module]);
+const runtime = /* @__PURE__ */ runtimeOf(verifier, [keyFacts]);
+export const verify: Verify = (input, ...stray) => verifyOn(verifier, input, stray);
+export const verifyFirmware: VerifyFirmware = (input, ...stray) => verifyFirmwareOn(runtime, input, stray);
+export const verifyEmbedded: VerifyEmbedded = (input, ...stray) => verifyEmbeddedOn(runtime, input, stray);
+export const verifyManifest: VerifyManifest = (input, ...stray) => verifyManifestOn(runtime, input, stray);

@@ -47,6 +47,16 @@ export interface Profile {
   /** What we chose or corrected where the source is silent or wrong, a sentence each. */
   readonly notes: readonly string[];
   describe(scheme: Scheme): Description;
+  /** SUITE in the C core's `ls_SUITE_verifier`; undefined if its release verifier cannot use the scheme. */
+  suite(scheme: Scheme): string | undefined;
+  /** The object identifier of its keys and signatures, where a standard gives one. */
+  oid?(scheme: Scheme): string;
+  /** What its SubjectPublicKeyInfo has before the key, if that takes more than the OID. */
+  spkiPrefix?(scheme: Scheme): Uint8Array;
+  /** For a family that boards sign with: how the names start, by the core's suite number. */
+  readonly onBoards?: Readonly<Record<number, readonly string[]>>;
+  /** The name and the traversal that a board's scheme code seems to stand for. */
+  fromCode?(code: Uint8Array): { name: string; traversal?: Traversal };
   /** The scheme code for a choice of traversal, where there is a choice. */
   withTraversal?(scheme: Scheme, traversal: Traversal): Uint8Array;
   /** For stateful schemes: level 0 first. The signature must have verified. */

@@ -1,10 +1,26 @@
-import { LeafsignError } from '../errors.js';
+import { invalid, LeafsignError } from '../base/errors.js';
 
 export interface MessageOptions {
   /** SLH-DSA's context string, of at most 255 bytes. */
   readonly context?: Uint8Array | string | undefined;
   /** The hash function of SLH-DSA's pre-hash variant, such as `'sha256'`. */
   readonly preHash?: string | undefined;
+}
+
+/** A pre-hash function, by Node's name for it. */
+export interface PreHash {
+  readonly name: string;
+  /** The last number of its OID. */
+  readonly number: number;
+  readonly bytes: number;
+  /** The WebAssembly module that has it. */
+  readonly module: string;
+}
+
+/** The core signs `prefix`, and then the message or its pre-hash. */
+export interface Framing {
+  readonly prefix: Uint8Array;
+  readonly preHash?: PreHash;
 }
 
 /** What a verifier needs to know of a scheme. The rest is in its profile, which stays out of bundles. */
@@ -16,8 +32,11 @@ export interface Scheme {
   readonly code: Uint8Array;
   /** The WebAssembly module that verifies it. */
   readonly module: string;
-  /** Gives the bytes that the core signs. Only schemes with a context or a pre-hash have this. */
-  frame?(message: Uint8Array, options: MessageOptions): Uint8Array | Promise<Uint8Array>;
+  /** For Ed25519 and ECDSA, which WebCrypto checks, and which count only beside a hash-based signature. */
+  readonly isClassical?: true;
+  checkClassical?(publicKey: Uint8Array, message: Uint8Array, signature: Uint8Array): Promise<boolean>;
+  /** Only schemes with a context or a pre-hash have this. */
+  frame?(options: MessageOptions): Framing;
   /** Brings another accepted encoding of a key and its signature to the one that the core reads. */
   normalise?(publicKey: Uint8Array, signature: Uint8Array): [Uint8Array, Uint8Array];
 }
@@ -28,6 +47,7 @@ export interface Scheme {
  */
 export type Family = (name: string) => Scheme | undefined;
 
+export const NO_SUCH_SCHEME = 'there is no such scheme; `leafsign schemes` lists the names';
 const SCHEME_CODE_BYTES = 24;
 
 export function schemeCode(...fields: number[]): Uint8Array {
@@ -41,7 +61,7 @@ export function refuseScheme(name: string, reason: string): never {
 }
 
 /** Returns a look-up of names among these families, which remembers the last answer. */
-export function schemeFinder(families: readonly Family[]): (name: string) => Scheme {
+export function schemeFinder(families: readonly Family[], whenUnknown: string): (name: string) => Scheme {
   let last: [string, Scheme] | undefined;
   return (name) => {
     if (last && last[0] === name) return last[1];
@@ -52,18 +72,14 @@ export function schemeFinder(families: readonly Family[]): (name: string) => Sch
       last = [name, scheme];
       return scheme;
     }
-    return refuseScheme(name, 'no such scheme is known here; `leafsign schemes` lists the names');
+    return refuseScheme(name, whenUnknown);
   };
 }
 
-export function frameMessage(
-  scheme: Scheme,
-  message: Uint8Array,
-  options: MessageOptions,
-): Uint8Array | Promise<Uint8Array> {
-  if (scheme.frame) return scheme.frame(message, options);
-  if (options.context?.length || options.preHash !== undefined) {
-    throw new LeafsignError('INVALID_ARGUMENT', `${scheme.name} has no context or pre-hash`);
-  }
-  return message;
+export function framingOf(scheme: Scheme, options: MessageOptions): Framing | undefined {
+  if (scheme.frame) return scheme.frame(options);
+  const { context, preHash } = options;
+  if ((context !== undefined && context.length !== 0) || preHash !== undefined)
+    invalid(`${scheme.name} has no context or pre-hash`);
+  return undefined;
 }

@@ -10,7 +10,6 @@ import { loadTwin, SIZES, signTogether } from './support.js';
 
 /** An interrupt may come at the deepest point, where the tests happened to have none. */
 const INTERRUPT_STACK = 16;
-const slow = process.env.LEAFSIGN_SLOW ? test : test.skip;
 
 async function powerOn(chip, family, memories = installImage(chip, family)) {
   const simulator = new Simulator(chip, memories);
@@ -124,5 +123,7 @@ describe.for(['atmega2560', 'atmega128'])('a key made on an %s', (chip) => {
   }
 
   test("is the addon's, and signs across a change of tree", () => generateAndSign('xmss-plus-h4-w4-k0', 5));
-  slow("is the addon's at xmss-plus-h16-w16-k2", () => generateAndSign('xmss-plus-h16-w16-k2', 2));
+  test.runIf(process.env.LEAFSIGN_SLOW)("is the addon's at xmss-plus-h16-w16-k2", () =>
+    generateAndSign('xmss-plus-h16-w16-k2', 2),
+  );
 });

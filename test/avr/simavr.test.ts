@@ -49,7 +49,7 @@ test.for(['atmega2560', 'atmega328p'])(
     const manual = readFileSync(join(ROOT, 'docs/board.md'), 'utf8');
     const commands = manual.match(/^avrdude .*-c (wiring|arduino) .*$/gm);
     const words = commands.find((line) => line.includes(`${mcu}-`)).split(/ +/);
-    const { link } = await start({ mcu, bootloader: true });
+    const { link } = await start({ mcu, bootloader: mcu === 'atmega2560' || 'optiboot' });
     const args = words.with(words.indexOf('-P') + 1, link).slice(1);
     const inCheckout = args.map((word) => word.replace(/(?<=flash:w:).*\//, 'avr-firmware/images/'));
     const { stderr } = await promisify(execFile)('avrdude', inCheckout, { cwd: ROOT });

@@ -4,8 +4,8 @@ import { Library } from '../../avr-firmware/sim/library.js';
 import { installImage } from '../../avr-firmware/sim/port.js';
 import { Simulator } from '../../avr-firmware/sim/simulator.js';
 import { compile } from '../../avr-firmware/toolchain.mjs';
-import { encodeFrame, PROTOCOL_VERSION } from '../../src/device/frames.js';
 import { createSigner } from '../../src/entries/hazmat.js';
+import { encodeFrame, PROTOCOL_VERSION } from '../../src/holders/board/frames.js';
 
 /** From the AVR Instruction Set Manual: the ATmega128, then the ATxmega, with data in RAM. */
 const CYCLES = {

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { createSigner } from '../../src/entries/hazmat.js';
 import { adoptKey, keyStatus } from '../../src/entries/node.js';
-import { createKey } from '../../src/node/generate.js';
-import { nodeSha256 } from '../../src/node/sha256.js';
-import { formatPublicKey, publicKeyFrom } from '../../src/release/public-key.js';
+import { createKey } from '../../src/holders/key-file/generate.js';
+import { formatPublicKey, publicKeyFrom } from '../../src/trust/public-key.js';
 import { flipBit, seeded, text } from '../support/bytes.js';
 import { leafsign } from '../support/cli.js';
 import { newKey, onMachine, withSigner } from '../support/keys.js';
@@ -61,11 +60,7 @@ it('finds an upper-level key that signed two different trees', async () => {
   expect(keys[0].publicKey).toEqual(keys[1].publicKey);
   writeFileSync(
     join(dir, 'k.pub'),
-    keys
-      .map(({ scheme, publicKey }) =>
-        formatPublicKey(publicKeyFrom(scheme, publicKey, nodeSha256), nodeSha256),
-      )
-      .join(''),
+    keys.map(({ scheme, publicKey }) => formatPublicKey(publicKeyFrom(scheme, publicKey))).join(''),
   );
   const { reuses } = (await leafsign(dir, 'audit . --pub k.pub --json')).json();
   expect(reuses).toEqual([expect.objectContaining({ level: 1, index: 0, files: ['0.sig', '1.sig'] })]);

@@ -1,11 +1,14 @@
 import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { generateKey, keyStatus } from '../../src/entries/node.js';
-import { revokeKey, rotateKey } from '../../src/keys/keyring-file.js';
-import { readPublicKey } from '../../src/keys/public-forms.js';
-import { nodeSha256 } from '../../src/node/sha256.js';
-import { readKeyring } from '../../src/release/keyring.js';
+import {
+  generateKey,
+  inspect,
+  keyStatus,
+  readPublicKey,
+  revokeKey,
+  rotateKey,
+} from '../../src/entries/node.js';
 import { owner, refuses, utf16 } from '../release/support.js';
 import { leafsign } from '../support/cli.js';
 import { scratchDirectory } from '../support/scratch.js';
@@ -103,11 +106,9 @@ it('keeps comments, the mode and every revocation when many edit a keyring at on
     keys.map(({ key }) => revokeKey(key, { keyring, onWarning: (text) => warnings.push(text) })),
   );
   const text = readFileSync(keyring, 'utf8');
-  expect(
-    readKeyring(text, nodeSha256)
-      .revocations.map(({ keyId }) => keyId)
-      .sort(),
-  ).toEqual(keys.map(({ id }) => id).sort());
+  expect((await inspect(text)).revocations.map(({ keyId }) => keyId).sort()).toEqual(
+    keys.map(({ id }) => id).sort(),
+  );
   expect(text.lastIndexOf('REVOCATION')).toBeLessThan(text.indexOf("Clés de l'équipe"));
   expect([warnings.length, statSync(keyring).mode & 0o777]).toEqual([6, 0o664]);
   expect(readdirSync(cwd).filter((name) => name.startsWith('ring'))).toEqual(['ring']);

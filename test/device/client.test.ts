@@ -1,11 +1,11 @@
 import { build } from 'esbuild';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { concat } from '../../src/bytes.js';
-import { encodeFrame } from '../../src/device/frames.js';
+import { concat } from '../../src/base/bytes.js';
 import { connect } from '../../src/entries/device.js';
 import { createSigner } from '../../src/entries/hazmat.js';
 import { verifyFirmware } from '../../src/entries/index.js';
 import { checkBoard } from '../../src/entries/node.js';
+import { encodeFrame } from '../../src/holders/board/frames.js';
 import { counting, flipBit, seeded, text } from '../support/bytes.js';
 import { SCHEME, ScriptedBoard } from './scripted-board.js';
 

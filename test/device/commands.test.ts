@@ -129,7 +129,8 @@ describe.skipIf(!hasSimavr)('the command and a board in simavr', () => {
     const { plugIn, ok, fails, path } = workbench();
     const board = await plugIn('tty', { image: 'xmss-plus' });
     const keygen = '--port tty --scheme xmss-plus-h4-w4-k2';
-    const { keyId } = await ok(`device keygen a ${keygen}`);
+    const { keyId, stderr } = await ok(`device keygen a ${keygen}`);
+    expect(stderr).toMatch(/is a research scheme.*takes the board about \d+ seconds/s);
     await ok('sign app.bin --port tty');
     expect(await ok('verify app.bin --pub a.pub')).toMatchObject({ keyId });
     await fails(`device keygen a ${keygen} --replace`, 2, 'FILE_EXISTS');

@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { concat } from '../../src/bytes.js';
-import { crc32, encodeFrame, FrameParser } from '../../src/device/frames.js';
+import { concat } from '../../src/base/bytes.js';
+import { crc32, encodeFrame, FrameParser } from '../../src/holders/board/frames.js';
 import { flipBit, hex, text } from '../support/bytes.js';
 
 const byte = fc.oneof(fc.nat(255), fc.constantFrom(0xc0, 0xdb, 0xdc, 0xdd));
@@ -56,6 +56,6 @@ test('the payload limit is exact', () => {
     sequence: 1,
     payload: new Uint8Array(length).fill(0xc0),
   });
-  const stream = concat(...[8193, 8192, 100_000, 0].map((length) => encodeFrame(sized(length))));
-  expect(parse(stream).map(({ payload }) => payload.length)).toEqual([8192, 0]);
+  const stream = concat(...[9217, 9216, 100_000, 0].map((length) => encodeFrame(sized(length))));
+  expect(parse(stream).map(({ payload }) => payload.length)).toEqual([9216, 0]);
 });

@@ -1,7 +1,7 @@
 // A stand-in for the firmware that answers STATUS and SIGN, and misbehaves as a real one would not.
-import { concat, fromBigEndian, toBigEndian } from '../../src/bytes.js';
-import { encodeFrame, FrameParser } from '../../src/device/frames.js';
+import { concat, fromBigEndian, toBigEndian } from '../../src/base/bytes.js';
 import { createSigner } from '../../src/entries/hazmat.js';
+import { encodeFrame, FrameParser } from '../../src/holders/board/frames.js';
 import { counting, unhex } from '../support/bytes.js';
 
 export const SCHEME = 'mss-mmo128-h4-w2-k2';
@@ -24,6 +24,7 @@ export class ScriptedBoard {
   /** Turns a frame from the board into the pieces that arrive. */
   wire = (bytes, _frame) => [bytes];
   makeSignature = (message) => this.signer.sign(message);
+  onRequest = (_type, _sequence, _payload) => {};
   readable = null;
   writable = null;
   #input;
@@ -68,6 +69,7 @@ export class ScriptedBoard {
   async receive(bytes) {
     for (const { type, sequence, payload } of this.isDeaf ? [] : this.#parser.push(bytes)) {
       if (type === 0x01) this.#status(sequence);
+      this.onRequest(type, sequence, payload);
       if (type === 0x02) {
         this.signRequests++;
         this.#signing = { length: Number(fromBigEndian(payload.subarray(20))), message: new Uint8Array(0) };
@@ -94,7 +96,7 @@ export class ScriptedBoard {
     const { publicKey } = this.signer;
     const key = [0, 6, 7, 8].includes(condition)
       ? [new Uint8Array(48)]
-      : [word(this.index), word(this.end), this.code, publicKey, publicKey];
+      : [word(this.index), word(this.end), this.code, publicKey.subarray(-16), publicKey];
     this.send(0x80, sequence, [0, 2, 0, 6, 1, condition, 1], word(4096), [0, 8], ...key);
   }
 

@@ -12,10 +12,10 @@ import { scratchDirectory } from '../support/scratch.js';
 export const hasSimavr = existsSync('/usr/include/simavr/sim_avr.h');
 
 /** A directory with firmware in it, where the command runs and simavr boards are plugged in. */
-export function workbench(directory = scratchDirectory()) {
+export function workbench(directory = scratchDirectory(), env = {}) {
   const path = (name) => join(directory, name);
   writeFileSync(path('app.bin'), seeded('firmware', 3000));
-  const run = (command) => leafsign(directory, `${command} --json`);
+  const run = (command) => leafsign(directory, `${command} --json`, { env });
   return {
     directory,
     path,

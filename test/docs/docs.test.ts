@@ -23,7 +23,7 @@ import { NOTES, rowFor } from './scheme-table.js';
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 
 describe("the README's snippets and the examples", () => {
-  const [npmScripts, inBrowser, inScript, commands, ...untested] = [
+  const [npmScripts, commands, inScript, inBrowser, ...untested] = [
     ...read('README.md').matchAll(/^```\w+\n(.*?)^```/gms),
   ].map((match) => match[1]);
   const cwd = scratchDirectory();
@@ -39,7 +39,10 @@ describe("the README's snippets and the examples", () => {
   });
 
   it('runs the demo, and has no snippet that is not run here', () => {
-    expect([npmScripts.match(/^npm (run )?\w+/gm), untested]).toEqual([['npm run demo', 'npm test'], []]);
+    expect([npmScripts.match(/^npm (run )?[\w:]+/gm), untested]).toEqual([
+      ['npm run demo', 'npm run test:quick', 'npm test'],
+      [],
+    ]);
     expect(execute(process.execPath, ['examples/demo.mjs'])).toMatch(
       /Verified it in WebAssembly.*refused: FIRMWARE_CHANGED/s,
     );
@@ -62,7 +65,7 @@ describe("the README's snippets and the examples", () => {
         page.waitForEvent('console'),
         page.addScriptTag({ url: 'page.js', type: 'module' }),
       ]);
-      expect([logged.text(), problems]).toEqual(['release 1.4.2 is good', []]);
+      expect([logged.text(), problems]).toEqual(['release 1.4.2 is good: flash these 100000 bytes', []]);
     } finally {
       await browser.close();
       server.close();
@@ -100,7 +103,7 @@ describe('the manual', () => {
   });
 
   it('lists every error code', () => {
-    const codes = read('src/errors.ts').match(/(?<=\| ')[A-Z_]+/g);
+    const codes = read('src/base/errors.ts').match(/(?<=\| ')[A-Z_]+/g);
     expect(codes.filter((code) => !read('docs/api.md').includes(`\`${code}\``))).toEqual([]);
   });
 

@@ -62,29 +62,30 @@ void damage(reference *key, uint32_t end) {
   printf("{\"harmless\": %zu, \"fatal\": %zu}\n", harmless, fatal);
 }
 
-/* Starts the board, and cuts the power as soon as it has read a secret. Returns whether it did. */
-static bool take_trace(void) {
+void cut_at_first_secret(const write_log *log) {
+  chip.memory = log->before;
+  for (size_t i = 0; i < log->count && !log->writes[i].had_read_secrets; i++) {
+    memcpy(chip.memory.bytes + log->writes[i].at, log->writes[i].bytes, log->writes[i].count);
+  }
+}
+
+bool take_trace(void) {
   static write_log log;
   log_begin(&log);
   power_up(NULL);
   await_idle();
   log_end();
-  chip.memory = log.before;
-  for (size_t i = 0; i < log.count && !log.writes[i].had_read_secrets; i++) {
-    memcpy(chip.memory.bytes + log.writes[i].at, log.writes[i].bytes, log.writes[i].count);
-  }
+  cut_at_first_secret(&log);
   return chip.has_read_secrets;
 }
 
 typedef struct {
-  const reference *key;
+  const reference *before, *after;
   size_t most_traces, pauses;
 } tracing;
 
 static void trace_until_paused(const image *left, const logged_write *during, void *context) {
   tracing *seen = context;
-  const expected_key expected = expecting(seen->key);
-  expected_key stale = expected;
   size_t traces = during->had_read_secrets;
   chip.memory = *left;
   while (take_trace()) REQUIRE(++traces < 100);
@@ -94,23 +95,28 @@ static void trace_until_paused(const image *left, const logged_write *during, vo
   const status_reply status = await_idle();
   if (status.condition == CONDITION_READY) return;
   REQUIRE(status.condition == CONDITION_PAUSED && status.attempts == status.attempt_cap);
-  REQUIRE(ask_sign(seen->key) == RESULT_PAUSED);
+  /* An LMS key counts an attempt before it spends the index. */
+  const reference *key =
+      ls_load_be32(status.next) == reference_next(seen->after) ? seen->after : seen->before;
+  const expected_key expected = expecting(key);
+  expected_key stale = expected;
+  REQUIRE(key == seen->after || (is_lms(key) && !during->had_released));
+  REQUIRE(ask_sign(key) == RESULT_PAUSED);
   stale.index[3] ^= 1;
   REQUIRE(ask(TYPE_RESUME, &stale, sizeof stale) == RESULT_WRONG_INDEX);
   REQUIRE(!chip.has_read_secrets && chip.writes == writes);
   REQUIRE(ask(TYPE_RESUME, &expected, sizeof expected) == LS_OK);
-  require_holds(seen->key, CONDITION_READY);
+  require_holds(key, CONDITION_READY);
   seen->pauses++;
 }
 
-/* For MSS, whose seeds follow the state's header. */
 void attempts(reference *key, uint32_t end) {
   static write_log log;
-  tracing seen = {key, 0, 0};
+  const reference before = *key;
+  tracing seen = {&before, key, 0, 0};
   (void)end;
   install(key);
-  chip.secrets_at = stored_body_at() + LS_STATE_HEADER_BYTES;
-  chip.secrets_end = chip.secrets_at + 16 * (1 + 2 * (size_t)(key->scheme[2] - key->scheme[4]));
+  watch_secrets(key);
   REQUIRE(!take_trace());
   log_begin(&log);
   ask_sign(key);
@@ -151,7 +157,7 @@ void versions(reference *key, uint32_t end) {
   require_left_alone(key, CONDITION_NEWER, 2);
   rewrite_header(LS_STATE_VERSION_AT, 2);
   require_left_alone(key, CONDITION_NEWER, 1);
-  rewrite_header(LS_STATE_SCHEME_AT, LS_SUITE_LMS_SHA256);
+  rewrite_header(LS_STATE_SCHEME_AT, LS_SUITE_LMS_SHAKE);
   require_left_alone(key, CONDITION_FOREIGN, 1);
   printf("{}\n");
 }

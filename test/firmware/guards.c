@@ -2,26 +2,19 @@
 #include "leafsign/state.h"
 #include "scenarios.h"
 
-#define ASK(type, request) ask(type, &(request), sizeof(request))
-
-/* Requires a result, and that getting it wrote nothing. */
-#define REFUSED(call, result)                                                                      \
-  do {                                                                                             \
-    const uint64_t writes = chip.writes;                                                           \
-    REQUIRE((call) == (result) && chip.writes == writes);                                          \
-  } while (0)
-
 static void refuses_stale_and_stalled_signing(reference *key) {
   const reference stale = *key;
   sign_request sign = {expecting(key), {0, 0, 1, 0}};
   host.parts[PART_MESSAGE] = MESSAGE;
-  REFUSED(ASK(TYPE_SIGN, sign), RESULT_TIMED_OUT);
+  /* LMS reads its seed for the randomiser, so it counts an attempt. */
+  if (is_lms(key)) REQUIRE(ASK(TYPE_SIGN, sign) == RESULT_TIMED_OUT);
+  else REFUSED(ASK(TYPE_SIGN, sign), RESULT_TIMED_OUT);
   sign.key.tag[15] ^= 1;
   REFUSED(ASK(TYPE_SIGN, sign), RESULT_WRONG_KEY);
   host.lost_answers = 3;
   ask_sign(key);
   require_signature(key);
-  REQUIRE(ask_sign(key) == RESULT_BUSY);
+  REQUIRE(is_lms(key) || ask_sign(key) == RESULT_BUSY);
   await_idle();
   REFUSED(ask_sign(&stale), RESULT_WRONG_INDEX);
   REQUIRE(host.reply_bytes == 4 && ls_load_be32(host.reply) == reference_next(key));
@@ -51,6 +44,10 @@ void signing_guards(reference *key, uint32_t end) {
   printf("{}\n");
 }
 
+static bool is_mss(const reference *key) {
+  return key->scheme[0] == LS_SUITE_MSS_MMO || key->scheme[0] == LS_SUITE_MSS_MJH;
+}
+
 static void refuses_before_erasing(const reference *key) {
   load_request good = load_of(key), bad = good;
   REFUSED(ASK(TYPE_LOAD, bad), RESULT_NEEDS_CONFIRMATION);
@@ -75,7 +72,7 @@ static void refuses_before_erasing(const reference *key) {
   }
   generate_request generate = generation_of(key->scheme, 1);
   REFUSED(ASK(TYPE_GENERATE, generate),
-          key->scheme[0] == LS_SUITE_XMSS_PLUS ? RESULT_NEEDS_CONFIRMATION : RESULT_UNSUPPORTED);
+          is_mss(key) ? RESULT_UNSUPPORTED : RESULT_NEEDS_CONFIRMATION);
 }
 
 static void require_failed_load(const load_request *load, uint8_t result) {
@@ -126,7 +123,7 @@ void loading_guards(reference *key, uint32_t end) {
   require_bad_state(key, LS_STATE_SCHEME_AT + 3, key->scheme[3] == 2 ? 4 : 2, LS_BAD_STATE);
   require_bad_state(key, LS_STATE_CURSOR_AT, 1, LS_BAD_STATE);
   require_bad_state(key, LS_STATE_INDEX_AT, 1, LS_BAD_STATE);
-  if (key->scheme[0] == LS_SUITE_XMSS_PLUS) {
+  if (!is_mss(key)) {
     require_bad_state(key, LS_STATE_HEADER_BYTES, ~key->public_key[0], LS_BAD_PUBLIC_KEY);
   }
 
@@ -167,7 +164,7 @@ static uint8_t ask_verify(const reference *key, span message, span signature) {
 }
 
 void verifying(reference *key, uint32_t end) {
-  static uint8_t bytes[8192];
+  static uint8_t bytes[9216];
   const span made = reference_sign(key), signature = {bytes, made.count};
   (void)end;
   memcpy(bytes, made.bytes, made.count);
@@ -229,8 +226,8 @@ void framing(reference *key, uint32_t end) {
   REQUIRE(await_reply() == LS_OK);
   send_frame(PROTOCOL_VERSION + 1, TYPE_STATUS, 7, NULL, 0);
   REFUSED(await_reply(), RESULT_BAD_VERSION);
-  REFUSED(ask(TYPE_RESUME + 1, NULL, 0), RESULT_BAD_REQUEST);
-  for (uint8_t type = TYPE_STATUS; type <= TYPE_RESUME; type++) {
+  REFUSED(ask(TYPE_LEAVES + 1, NULL, 0), RESULT_BAD_REQUEST);
+  for (uint8_t type = TYPE_STATUS; type <= TYPE_LEAVES; type++) {
     REFUSED(ask(type, zeros, 1), RESULT_BAD_REQUEST);
   }
 

@@ -57,6 +57,9 @@ static void take_frame(const uint8_t *frame, size_t bytes) {
   } else if (frame[1] == TYPE_PROGRESS) {
     REQUIRE(bytes == 7 + 9 && ls_load_be32(frame + 4) <= ls_load_be32(frame + 8));
     host.progress_reports++;
+  } else if (frame[1] == TYPE_LEAF) {
+    host.leaves++;
+    if (host.on_leaf) host.on_leaf(frame + 3, bytes - 7);
   } else {
     REQUIRE(frame[1] == TYPE_REPLY && (host.on_frame || frame[2] == host.sequence));
     host.replies++;

@@ -15,10 +15,11 @@ typedef struct {
   span parts[4];         /* what NEED is answered from; a NEED outside them is not answered */
   unsigned lost_answers; /* how many of the next NEEDs to ignore */
   uint8_t sequence, asked_type;
-  size_t replies, progress_reports;
-  uint8_t result, reply[8192];
+  size_t replies, progress_reports, leaves;
+  uint8_t result, reply[9216];
   size_t reply_bytes;
   uint64_t heard_at, longest_silence; /* in microseconds, while a reply is awaited */
+  void (*on_leaf)(const uint8_t *payload, size_t bytes);
   void (*on_frame)(const uint8_t *frame, size_t bytes);
 } host_model;
 

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isInstalled } from '../../scripts/lib/process.mjs';
-import { toHex } from '../../src/bytes.js';
+import { toHex } from '../../src/base/bytes.js';
 import { sha256 } from '../support/bytes.js';
 import { execute, ROOT } from '../support/native.js';
 import { scratchDirectory } from '../support/scratch.js';
@@ -16,6 +16,7 @@ const TALLEST_ON_UNO = 'mss-mmo128-h10-w2-k2 plain';
 const TALL = 'mss-mmo128-h16-w2-k2';
 const WIDE = 'mss-mjh256-h10-w2-k2';
 const SMALL_XMSS = 'xmss-plus-h4-w16-k0';
+const SMALL_LMS = 'lms-sha256-n24-h5-w2';
 const TALL_XMSS = 'xmss-plus-h16-w16-k2';
 
 // The build needs GNU binutils.
@@ -75,11 +76,24 @@ describe.runIf(process.platform === 'linux')('the firmware on a modelled chip', 
       ['xmega', WIDE, 63, 64],
       ['mega', SMALL_XMSS, 11, 16],
       ['mega', TALL_XMSS, 255, 256],
+      ['uno', SMALL_LMS, 28, 32],
+      ['mega', 'lms-sha256-n32-h5-w1', 0, 3],
     ])('of signing never reuses an index or loses the key: %s, %s, %i to %i', (...run) =>
       expectBothOutcomes('cut_signing', ...run),
     );
 
-    test('of recovery itself does neither', () => expectBothOutcomes('cut_recovery', 'uno', SMALL, 8, 9));
+    test.each([SMALL, SMALL_LMS])('of recovery itself does neither: %s', (key) =>
+      expectBothOutcomes('cut_recovery', 'uno', key, 8, 9),
+    );
+
+    test.each([
+      ['uno', SMALL],
+      ['uno', SMALL_LMS],
+      ['xmega', WIDE],
+    ])('of erasing leaves the key or no trace of it: %s, %s', async (chip, key) => {
+      const { before, noKey } = await runScenario('cut_erasing', chip, key, { first: 3 });
+      expect(Math.min(before, noKey)).toBeGreaterThan(0);
+    });
 
     test.runIf(SLOW).each([
       ['cut_signing', 'uno', SMALL, 0, 64],
@@ -93,6 +107,7 @@ describe.runIf(process.platform === 'linux')('the firmware on a modelled chip', 
     test.each([
       ['cut_loading', 'uno', SMALL],
       ['cut_loading', 'xmega', WIDE],
+      ['cut_loading', 'uno', SMALL_LMS],
       ['cut_generation', 'mega', SMALL_XMSS],
     ])('leaves the old key, no trace of either, or the new one: %s, %s', async (scenario, chip, key) => {
       const { before, after, noKey } = await runScenario(scenario, chip, key, { first: 3 });
@@ -101,22 +116,30 @@ describe.runIf(process.platform === 'linux')('the firmware on a modelled chip', 
 
     test.each([
       ['uno', SMALL, 7],
+      ['uno', SMALL_LMS, 7],
       ['xmega', WIDE, 63],
     ])('is no worse as a write that does not take: %s', (chip, key, first) =>
       expectBothOutcomes('failed_writes', chip, key, first, first + 1),
     );
   });
 
-  test('cutting power gives 8 traces at most, and then the board waits for the user', async () => {
-    const { mostTraces, pauses } = await runScenario('attempts', 'uno', SMALL, { first: 7 });
-    expect(mostTraces).toBe(8);
-    expect(pauses).toBeGreaterThan(20);
-  });
+  test.each([
+    [SMALL, 20],
+    [SMALL_LMS, 5],
+  ])(
+    'cutting power gives 8 traces at most, and then the board waits for the user: %s',
+    async (key, fewest) => {
+      const { mostTraces, pauses } = await runScenario('attempts', 'uno', key, { first: 7 });
+      expect(mostTraces).toBe(8);
+      expect(pauses).toBeGreaterThan(fewest);
+    },
+  );
 
   test.each([
     ['uno', SMALL],
     ['mega', SMALL_XMSS],
     ['xmega', WIDE],
+    ['uno', SMALL_LMS],
   ])('damage to any byte is harmless or means no key: %s, %s', async (chip, key) => {
     const build = chip === 'uno' || SLOW ? 'sanitized' : 'fast';
     const { harmless, fatal } = await runScenario('damage', chip, key, { first: 5, build });
@@ -126,12 +149,14 @@ describe.runIf(process.platform === 'linux')('the firmware on a modelled chip', 
   describe.each([
     ['uno', SMALL],
     ['mega', SMALL_XMSS],
+    ['uno', SMALL_LMS],
   ])('requests: %s, %s', (chip, key) => {
     test.each([
       ['signing_guards', 'stale, stalled and out-of-range signing spends nothing'],
       ['loading_guards', 'a bad or unconfirmed load is refused, and leaves no seed'],
       ['verifying', 'only a good signature verifies'],
       ['framing', 'noise, broken frames and other versions do no harm'],
+      ['erasing_guards', 'only a confirmed erasure is made, and it leaves no seed'],
       ['versions', 'newer and foreign keys are named and left alone'],
     ])('%s: %s', async (scenario) => {
       await expect(runScenario(scenario, chip, key, { first: 3, end: 6 })).resolves.toEqual({});
@@ -155,7 +180,7 @@ describe.runIf(process.platform === 'linux')('the firmware on a modelled chip', 
     expect(toHex(sha256(signatures.join())).slice(0, 16)).toBe(digest);
   });
 
-  test.runIf(SLOW && isInstalled('clang')).each(['mss', 'xmss_plus'])(
+  test.runIf(SLOW && isInstalled('clang')).each(['lms', 'mss', 'xmss_plus'])(
     'fuzzed serial input gets no seed and no index twice from the %s image (LEAFSIGN_SLOW=1)',
     async (image) => {
       const seconds = process.env.LEAFSIGN_FUZZ_SECONDS ?? 30;

@@ -1,6 +1,5 @@
 #include "inspect.h"
-#include "../../native/core/hash/aes_kernels.h"
-#include "../../native/core/schemes/xmss_plus/kernels.h"
+#include "../../native/core/hash/aes.h"
 #include "leafsign/state.h"
 
 enum { PAGE_DATA = PAGE_BYTES - 4, SLOT_CHECKS_AT = 13, SEED_BYTES = 16 };
@@ -38,13 +37,19 @@ void require_holds(const reference *key, uint8_t condition) {
   const uint8_t *body = linear + stored_body_at();
   REQUIRE(memcmp(body, key->state, LS_STATE_CURSOR_AT) == 0);
   REQUIRE(memcmp(body + LS_STATE_HEADER_BYTES, key->state + LS_STATE_HEADER_BYTES,
-                 key->sizes.state - LS_STATE_HEADER_BYTES) == 0);
+                 key->sizes.state - LS_STATE_HEADER_BYTES - path_bytes(key)) == 0);
   REQUIRE(is_erased(linear + JOURNAL_AT, stored_body_at() - JOURNAL_AT));
   int checkpoints = 0;
   for (const uint8_t *slot = linear + 4; slot < linear + LABEL_AT; slot += SLOT_BYTES) {
     checkpoints += !is_erased(slot + SLOT_CHECKS_AT, SLOT_BYTES - SLOT_CHECKS_AT);
   }
   REQUIRE(checkpoints == 1);
+}
+
+void watch_secrets(const reference *key) {
+  const size_t mss_bytes = SEED_BYTES * (1 + 2 * (size_t)(key->scheme[2] - key->scheme[4]));
+  chip.secrets_at = stored_body_at() + (is_lms(key) ? lms_seed_at(key) : LS_STATE_HEADER_BYTES);
+  chip.secrets_end = chip.secrets_at + (is_lms(key) ? key->scheme[1] : mss_bytes);
 }
 
 /* An open-addressed table. Seeds are uniform, so their first bytes serve as the hash. */
@@ -98,12 +103,19 @@ static void learn_xmss_plus(const reference *key) {
   }
 }
 
+/* An LMS key's one seed is never spent. */
+static void learn_lms(const reference *key) {
+  for (size_t at = 0; at + SEED_BYTES <= key->scheme[1]; at += 8)
+    learn(key->state + lms_seed_at(key) + at, UINT32_MAX);
+}
+
 void learn_seeds(const reference *key) {
   known_mask = 16 * key->capacity - 1;
   free(known);
   known = calloc(known_mask + 1, sizeof *known);
   REQUIRE(known);
-  if (key->scheme[0] == LS_SUITE_XMSS_PLUS) learn_xmss_plus(key);
+  if (is_lms(key)) learn_lms(key);
+  else if (key->scheme[0] == LS_SUITE_XMSS_PLUS) learn_xmss_plus(key);
   else if (key->scheme[0] == LS_SUITE_MSS_MJH)
     learn_run(ls_lrg_run, key->seed, key->capacity, 1, 1);
   else learn_run(ls_hashgen_run, key->seed, key->capacity, 1, 1);

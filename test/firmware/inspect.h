@@ -15,6 +15,9 @@ size_t stored_body_at(void);
  * nothing else that could derive from a secret. */
 void require_holds(const reference *key, uint8_t condition);
 
+/* Has the model note each read of an MSS or LMS key's seeds. */
+void watch_secrets(const reference *key);
+
 /* Works out every seed that the key will ever have, and when each is spent. */
 void learn_seeds(const reference *key);
 

@@ -168,6 +168,43 @@ void cut_loading(reference *key, uint32_t end) {
   report(&seen);
 }
 
+static void restart_eraser(const image *left, const logged_write *during, void *context) {
+  const outcomes *seen = context;
+  const size_t replaced = seen->spent;
+  (void)during;
+  restart_new_key(left, context, CONDITION_READY);
+  REQUIRE(seen->spent == replaced);
+}
+
+void cut_erasing(reference *key, uint32_t end) {
+  static write_log log;
+  static outcomes seen;
+  const expected_key expected = expecting(key);
+  (void)end;
+  seen.before = seen.after = *key;
+  install(key);
+  log_begin(&log);
+  REQUIRE(ask(TYPE_ERASE, expected.tag, TAG_BYTES) == LS_OK);
+  log_end();
+  seen.cuts = each_cut(&log, false, restart_eraser, &seen);
+  report(&seen);
+}
+
+/* Giving leaves again must cost neither the key nor an index. */
+void cut_leaves(reference *key, uint32_t end) {
+  static write_log log;
+  static outcomes seen;
+  const leaves_request asked = leaves_of(key, 0, 2);
+  (void)end;
+  seen.before = seen.after = *key;
+  install(key);
+  log_begin(&log);
+  REQUIRE(ASK(TYPE_LEAVES, asked) == LS_OK);
+  log_end();
+  seen.cuts = each_cut(&log, false, restart_signer, &seen);
+  report(&seen);
+}
+
 static void restart_generator(const image *left, const logged_write *during, void *context) {
   (void)during;
   restart_new_key(left, context, CONDITION_READY);

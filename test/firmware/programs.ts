@@ -1,8 +1,8 @@
 // Builds the firmware for the host, on a modelled chip, and runs the scenarios of scenarios.h.
 import { join } from 'node:path';
-import { compileAll, make } from '../../scripts/lib/compile.mjs';
-import { hostSources, listFiles } from '../../scripts/lib/native-sources.mjs';
-import { toHex } from '../../src/bytes.js';
+import { compileAll, compileLibrary, make, RELEASE_FLAGS } from '../../scripts/lib/compile.mjs';
+import { listFiles } from '../../scripts/lib/native-sources.mjs';
+import { toHex } from '../../src/base/bytes.js';
 import { findScheme, signingCode } from '../../src/schemes/catalogue.js';
 import { execute, ROOT, SANITIZERS, STRICT_C } from '../support/native.js';
 
@@ -12,7 +12,7 @@ const CHIPS = {
   xmega: ['-DEEPROM_BYTES=2048', '-DFIRMWARE_MJH', '-DHAL_FLASH_PAGES=8'],
 };
 export type Chip = keyof typeof CHIPS;
-export type Image = 'mss' | 'xmss_plus';
+export type Image = 'lms' | 'mss' | 'xmss_plus';
 
 const BUILDS = {
   sanitized: { compiler: 'cc', flags: SANITIZERS },
@@ -26,21 +26,22 @@ const MODEL = ['model', 'host', 'reference', 'inspect'].map((name) => `test/firm
 
 /** The reference signers, and the fast kernels that both they and the firmware call. */
 function compileReference(): Promise<string[]> {
-  const sources = hostSources().filter((path) =>
-    /\/(aes|mss|xmss_plus|support|cpu|hash\/sha256\.c)/.test(path),
-  );
-  const flags = (path: string) => [...STRICT_C, '-O2', ...(/sha256/.test(path) ? [] : ['-DLS_DISPATCH'])];
-  return compileAll(`${FOLDER}/reference`, sources, flags, 'cc');
+  return compileLibrary('build/objects', RELEASE_FLAGS);
 }
 
 /** One object that shows only the two entry points, with its variables where the model can clear them. */
 async function compileFirmware(folder: string, image: Image, flags: string[], compiler: string) {
   const sources = [
     ...listFiles('avr-firmware/src', /\.c$/),
-    `avr-firmware/schemes/${image}.c`,
-    ...listFiles(`native/core/schemes/${image}`, /\/(sign|verify)_\w+\.c$/),
+    ...listFiles('avr-firmware/schemes', new RegExp(`/${image}\\w*\\.c$`)),
+    ...listFiles(
+      `native/core/schemes/${image}`,
+      image === 'lms' ? /\/verify_lms_sha256\.c$/ : /\/(sign|verify)_\w+\.c$/,
+    ),
   ];
   const asOnBoard = [...flags, '-DLS_SMALL', '-DLS_EXTERNAL_STATE', '-DLS_MAX_HEIGHT=16'];
+  if (image === 'lms')
+    asOnBoard.push('-DLS_OWN_LMS_CHAINS', '-UFIRMWARE_STAGE_BYTES', '-DFIRMWARE_STAGE_BYTES=144');
   const objects = await compileAll(folder, sources, () => asOnBoard, compiler);
   const [joined, hidden] = [`${folder}/joined.o`, `${folder}/firmware.o`];
   await make(joined, () => objects, ['ld', '-r', ...objects, '-o', joined]);
@@ -58,7 +59,7 @@ async function link(chip: Chip, image: Image, build: Build): Promise<string> {
   const objects = [
     ...(await compileReference()),
     ...(await compileAll(folder, driver, () => flags, compiler)),
-    await compileFirmware(folder, image, flags, compiler),
+    await compileFirmware(image === 'lms' ? `${folder}/as-lms` : folder, image, flags, compiler),
   ];
   const program = `${folder}/${image}`;
   await make(program, () => objects, [compiler, ...buildFlags, ...objects, '-o', program]);
@@ -85,6 +86,10 @@ export async function runScenario(scenario: string, chip: Chip, key: string, run
   const { first = 0, end = first + 1, build = 'sanitized', input } = run;
   const [name, traversal] = key.split(' ') as [string, 'plain'?];
   const code = toHex(signingCode(findScheme(name), traversal));
-  const program = await programFor(chip, name.startsWith('mss') ? 'mss' : 'xmss_plus', build);
+  const program = await programFor(
+    chip,
+    name.startsWith('xmss') ? 'xmss_plus' : (name.slice(0, 3) as Image),
+    build,
+  );
   return JSON.parse(execute(program, [scenario, code, `${first}`, `${end}`], { input }));
 }

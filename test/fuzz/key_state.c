@@ -1,7 +1,7 @@
 /* Fuzzes what signers make of a stored state. Input: a scheme code, the state, then the start of
  * the node cache. Whatever passes `check` must sign and seek without touching memory that is not
  * its own. */
-#include "../../native/dispatch/suites.h"
+#include "../../native/arch/dispatch/suites.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,11 +35,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   memcpy(key.cache, data + size - rest, rest < sizes.cache ? rest : sizes.cache);
   tasks_run = 0;
   /* PRUNE-HORST's tree is too large to allocate for every input, and its state is only a seed. */
+  if (sizes.scratch <= MEMORY_MAX) key.scratch = calloc(sizes.scratch, 1);
   if (signer->check(&key) == LS_OK && sizes.scratch <= MEMORY_MAX) {
     uint8_t *signature = malloc(sizes.signature), index[LS_INDEX_BYTES];
     const ls_request request = {data, size, NULL, 0};
     ls_sink sink = {signature, (uint32_t)sizes.signature, NULL, 0};
-    key.scratch = calloc(sizes.scratch, 1);
     (void)signer->is_quick(&key);
     if (signer->sign(&key, &request, &sink) == LS_OK && signer->seek) {
       signer->next_index(&key, index);

@@ -19,8 +19,9 @@ static void watch(const uint8_t *frame, size_t bytes) {
    */
   if (frame[1] == TYPE_NEED && frame[3] == PART_STATE) lowest_unused = 0;
   if (frame[1] == TYPE_PROGRESS && frame[3] == ACTIVITY_GENERATING) lowest_unused = 0;
-  if (frame[1] != TYPE_REPLY || bytes != 8 + original.sizes.signature) return;
-  const uint32_t index = ls_load_be(frame + 4, index_bytes);
+  if (frame[1] != TYPE_REPLY || bytes != 8 + original.sizes.signature - path_bytes(&original))
+    return;
+  const uint32_t index = ls_load_be(frame + (is_lms(&original) ? 8 : 4), index_bytes);
   REQUIRE(index >= lowest_unused);
   lowest_unused = index + 1;
 }
@@ -28,9 +29,11 @@ static void watch(const uint8_t *frame, size_t bytes) {
 static void prepare(void) {
   const uint8_t mss[LS_SCHEME_BYTES] = {LS_SUITE_MSS_MMO, 16, 6, 2, 2, 1};
   const uint8_t xmss_plus[LS_SCHEME_BYTES] = {LS_SUITE_XMSS_PLUS, 2, 2, 2, 0, 2, 0};
+  const uint8_t lms[LS_SCHEME_BYTES] = {LS_SUITE_LMS_SHA256, 24, 1, 5, 2};
   power_up(erased_image());
-  const bool has_mss = ask_status().suites[1] >> LS_SUITE_MSS_MMO & 1;
-  reference_generate(&original, has_mss ? mss : xmss_plus, (const uint8_t *)"a seed for tests");
+  const uint8_t suites = ask_status().suites[1];
+  const uint8_t *scheme = suites >> lms[0] & 1 ? lms : suites >> mss[0] & 1 ? mss : xmss_plus;
+  reference_generate(&original, scheme, (const uint8_t *)"a seed for tests");
   learn_seeds(&original);
   const load_request load = load_of(&original);
   boards[BLANK] = chip.memory;
@@ -50,6 +53,7 @@ static void send_nearly_valid(uint8_t type, const uint8_t *noise, size_t count) 
     verify_request verify;
     load_request load;
     generate_request generate;
+    leaves_request leaves;
   } request;
   size_t bytes = 0;
   memset(&request, 0, sizeof request);
@@ -66,6 +70,9 @@ static void send_nearly_valid(uint8_t type, const uint8_t *noise, size_t count) 
     ls_store_be32(request.verify.public_bytes, (uint32_t)original.sizes.public_key);
     ls_store_be32(request.verify.signature_bytes, (uint32_t)original.sizes.signature);
     bytes = sizeof request.verify;
+  } else if (type == TYPE_LEAVES || type == TYPE_ERASE) {
+    request.leaves = leaves_of(&original, 0, 1);
+    bytes = type == TYPE_LEAVES ? sizeof request.leaves : TAG_BYTES;
   } else if (type != TYPE_STATUS) {
     request.sign.key = expecting(&original);
     ls_store_be32(request.sign.key.index, lowest_unused);
@@ -81,7 +88,7 @@ static void act(uint8_t kind, const uint8_t *bytes, size_t count) {
   else if (kind == FRAME && count >= 3)
     send_frame(bytes[0], bytes[1], bytes[2], bytes + 3, count - 3);
   else if (kind == NEARLY_VALID && count)
-    send_nearly_valid(1 + bytes[0] % TYPE_RESUME, bytes + 1, count - 1);
+    send_nearly_valid(1 + bytes[0] % TYPE_LEAVES, bytes + 1, count - 1);
   else if (kind == RESTART) power_up(NULL);
   for (size_t i = 0; kind == PATCHED_STATE && i + 2 < count; i += 3) {
     offered.state[ls_load_be(bytes + i, 2) % offered.sizes.state] ^= bytes[i + 2];

@@ -1,6 +1,6 @@
 /* Fuzzes every verifier. Input: a scheme code, a flag byte, a key length, the key, the signature.
  */
-#include "../../native/dispatch/suites.h"
+#include "../../native/arch/dispatch/suites.h"
 #include <stdlib.h>
 #include <string.h>
 

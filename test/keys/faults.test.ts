@@ -1,15 +1,17 @@
 // Random kills miss the window that matters, so strace fails every system call of a signing in turn.
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { isInstalled } from '../../scripts/lib/process.mjs';
-import { adoptKey, keyStatus, verifyFirmware } from '../../src/entries/node.js';
+import { adoptKey, keyStatus, splitKey, verifyFirmware } from '../../src/entries/node.js';
+import { isKeyFile } from '../../src/holders/key-file/key-format.js';
 import { hex, text } from '../support/bytes.js';
 import { leafsign } from '../support/cli.js';
 import { indexOf, newKey, onMachine, signIndices, usesOf, withSigner } from '../support/keys.js';
 import { scratchDirectory } from '../support/scratch.js';
 
 const FAULTS = ['signal=KILL', 'error=ENOSPC', 'error=EIO'];
+const scratch = scratchDirectory();
 const SIGN = 'sign image --key k.key --out -';
 
 /** A key, its record and an image, which can be put back as they were before each fault. */
@@ -41,7 +43,10 @@ async function prepare(scheme, nextIndex) {
       '-y',
       '-o',
       log,
-      ...watched.flatMap((path) => ['-P', path]),
+      // A split's partial file has a random name, so its calls are picked by kind.
+      ...(command.startsWith('split')
+        ? ['-e', 'trace=/^(fsync|ftruncate|rename|unlink|openat)']
+        : watched.flatMap((path) => ['-P', path])),
       ...(inject ? ['-e', `inject=${inject}`] : []),
     ];
     // strace counts calls per thread, and syncs run on libuv's pool.
@@ -67,11 +72,11 @@ function callsOf(trace) {
 
 const WRITES = /^(write|fsync|rename|unlink|fchown)/;
 
-async function forEachFault(key, command, pick, check) {
+async function forEachFault(key, command, pick, check, faults = FAULTS) {
   const calls = callsOf((await key.run(command)).trace).filter(pick);
   expect(calls.length).toBeGreaterThanOrEqual(8);
   for (const { name, when } of calls) {
-    for (const fault of FAULTS) {
+    for (const fault of faults) {
       const result = await key.run(command, `${name}:${fault}:when=${when}`);
       const label = `${fault} at ${name} ${when}: ${result.stderr}`;
       expect(result.trace, label).toMatch(/INJECTED|SIGKILL/);
@@ -81,7 +86,7 @@ async function forEachFault(key, command, pick, check) {
 }
 
 describe.skipIf(!isInstalled('strace'))('a fault at each system call', () => {
-  it('is made to matter: the key is synced, renamed and its directory synced, and then the record', async () => {
+  it('is made to matter: the record is written first, and put in place once the key is durable', async () => {
     const key = await prepare('mss-mjh256-h4-w2-k2', 0);
     const order = callsOf((await key.run(SIGN)).trace)
       .filter(({ name }) => /^(write|fsync|rename)/.test(name))
@@ -89,14 +94,11 @@ describe.skipIf(!isInstalled('strace'))('a fault at each system call', () => {
         ({ name, rest }) =>
           `${name.replace(/at2?$/, '')} ${rest.includes(key.dir) ? 'key' : 'record'}${rest.includes('.tmp') ? '' : ' directory'}`,
       );
-    expect(order).toEqual(
-      ['key', 'record'].flatMap((file) => [
-        `write ${file}`,
-        `fsync ${file}`,
-        `rename ${file}`,
-        `fsync ${file} directory`,
-      ]),
-    );
+    expect(order).toEqual([
+      ...['write record', 'fsync record'],
+      ...['write key', 'fsync key', 'rename key', 'fsync key directory'],
+      ...['rename record', 'fsync record directory'],
+    ]);
   });
 
   const slow = Boolean(process.env.LEAFSIGN_SLOW);
@@ -130,20 +132,40 @@ describe.skipIf(!isInstalled('strace'))('a fault at each system call', () => {
     });
   });
 
-  it('never lets the halves of a split overlap', async () => {
+  it('leaves a key wholly under its old passphrase or its new one, at the same index', async () => {
+    const key = await prepare('mss-mjh256-h4-w2-k2', 3);
+    writeFileSync(join(scratch, 'new'), 'new');
+    const outcomes = new Set();
+    const check = async ({ code }, label) => {
+      const { hasPassphrase } = await keyStatus(key.path);
+      outcomes.add(hasPassphrase);
+      if (code === 0) expect(hasPassphrase, label).toBe(true);
+      expect(await signIndices(key.path, 1, hasPassphrase ? { passphrase: 'new' } : {}), label).toEqual([3]);
+    };
+    const command = `passphrase k.key --new-passphrase-file ${join(scratch, 'new')}`;
+    await forEachFault(key, command, () => true, check, slow ? FAULTS : ['signal=KILL']);
+    expect(outcomes).toEqual(new Set([false, true]));
+  });
+
+  it('never lets the halves of a split overlap, and loses none of the range', async () => {
     const key = await prepare('mss-mmo128-h4-w2-k2', 1);
     const other = join(key.dir, 'other.key');
     await forEachFault(
       key,
       'split k.key --count 6 --out other.key',
-      ({ name }) => /^(write|fsync|rename)/.test(name),
+      ({ name }) => name !== 'openat',
       async (_, label) => {
         const { endIndex } = await keyStatus(key.path);
-        const leftovers = [other, `${other}.tmp`].filter(
-          (path) => existsSync(path) && readFileSync(path).length,
+        const keys = () =>
+          readdirSync(key.dir).filter((name) => isKeyFile(readFileSync(join(key.dir, name))));
+        expect(keys().some((name) => !name.startsWith('k.key')) ? [10n] : [10n, 16n], label).toContain(
+          endIndex,
         );
-        expect(leftovers.length ? [10n] : [10n, 16n], label).toContain(endIndex);
         expect(await signIndices(key.path), label).toEqual([1]);
+        if (existsSync(other)) expect(await keyStatus(key.path), label).not.toHaveProperty('undelivered');
+        else await splitKey(key.path, { count: 6, out: other });
+        expect(await signIndices(other, 6), label).toEqual([10, 11, 12, 13, 14, 15]);
+        expect([(await keyStatus(key.path)).endIndex, keys()], label).toEqual([10n, ['k.key', 'other.key']]);
       },
     );
   });

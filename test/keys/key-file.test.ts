@@ -12,10 +12,10 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { withLock } from '../../src/disk/lock.js';
 import * as wasm from '../../src/entries/index.js';
 import { generateKey, keyStatus, openSigner } from '../../src/entries/node.js';
-import { KeyFile } from '../../src/node/key-file.js';
-import { withLock } from '../../src/node/lock.js';
+import { KeyFile } from '../../src/holders/key-file/key-file.js';
 import { flipBit, seeded, sha256, text } from '../support/bytes.js';
 import { failure, indexOf, newKey, SMALL, signIndices, withSigner } from '../support/keys.js';
 import { scratchDirectory } from '../support/scratch.js';

@@ -4,7 +4,7 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { adoptKey, keyStatus, splitKey } from '../../src/entries/node.js';
-import { KeyFile } from '../../src/node/key-file.js';
+import { KeyFile } from '../../src/holders/key-file/key-file.js';
 import { flipBit, hex, sha256, text } from '../support/bytes.js';
 import { leafsign } from '../support/cli.js';
 import { linesOf, signInProcess, until } from '../support/crowd.js';

@@ -5,9 +5,8 @@ import { slh_dsa_sha2_128f as noble } from '@noble/post-quantum/slh-dsa.js';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { hasPeer, PEERS } from '../../scripts/tools/bench-peers.mjs';
-import { generateKey } from '../../src/entries/node.js';
-import { exportKey, importKey } from '../../src/keys/private-forms.js';
-import { readPublicKey } from '../../src/keys/public-forms.js';
+import { generateKey, readPublicKey } from '../../src/entries/node.js';
+import { exportKey, importKey } from '../../src/holders/key-file/private-forms.js';
 import { refuses } from '../release/support.js';
 import { flipBit, hex, seeded, unhex } from '../support/bytes.js';
 import { leafsign } from '../support/cli.js';
@@ -31,7 +30,11 @@ it('refuses damaged, foreign and encrypted keys, and writes nothing', async () =
   const pkcs8 = (more = {}) => privateKey.export({ type: 'pkcs8', format: 'pem', ...more });
   await refuses(attempt(flipBit(der, 8 * 20)), 'MALFORMED_KEY', /damaged/);
   await refuses(attempt(pkcs8()), 'MALFORMED_KEY', /only SLH-DSA/);
-  await refuses(attempt(pkcs8({ cipher: 'aes-128-cbc', passphrase: 'x' })), 'MALFORMED_KEY', /encrypted/);
+  await refuses(
+    attempt(pkcs8({ cipher: 'aes-128-cbc', passphrase: 'x' })),
+    'PASSPHRASE_REQUIRED',
+    /encrypted/,
+  );
   await refuses(readPublicKey(pkcs8()), 'MALFORMED_KEY', /private key/);
   const property = (at, count, added) => {
     fc.pre(count !== added.length);
@@ -42,6 +45,34 @@ it('refuses damaged, foreign and encrypted keys, and writes nothing', async () =
     numRuns: 300,
   });
   expect(readdirSync(directory)).toEqual([]);
+});
+
+it('an encrypted key opens only with its passphrase, and no change to it passes', async () => {
+  const directory = scratchDirectory();
+  const { keyPath } = await importKey(join(directory, 'key'), der);
+  await refuses(exportKey(keyPath, { pkcs8Passphrase: '' }), 'PASSPHRASE_REQUIRED', /empty/);
+  const wiped = Buffer.from('sesame');
+  const exporting = exportKey(keyPath, { pkcs8Passphrase: wiped, format: 'der' });
+  wiped.fill(0);
+  const sealed = await exporting;
+  expect(hex(sealed)).not.toContain(hex(theirs.secretKey.subarray(0, 16)));
+  const attempt = (file, pkcs8Passphrase = 'sesame') =>
+    importKey(join(directory, 'again'), file, { pkcs8Passphrase });
+  await refuses(attempt(sealed, 'barley'), 'WRONG_PASSPHRASE');
+  // 600,000 iterations become a negative number, and then one.
+  const costing = (count) => unhex(hex(sealed).replace('02030927c0', count));
+  await refuses(attempt(costing('0203f927c0')), 'MALFORMED_KEY', /cost/);
+  const cheap = costing('0203000001');
+  const property = (at, count, added) =>
+    attempt(Uint8Array.from([...cheap].toSpliced(at, count, ...added))).then(
+      () => false,
+      ({ code }) => ['MALFORMED_KEY', 'WRONG_PASSPHRASE'].includes(code),
+    );
+  await fc.assert(fc.asyncProperty(fc.nat(120), fc.nat(3), fc.uint8Array({ maxLength: 3 }), property), {
+    seed: 7,
+    numRuns: 150,
+  });
+  expect(hex((await attempt(sealed)).publicKey)).toBe(hex(theirs.publicKey));
 });
 
 it('exports no stateful key', async () => {
@@ -63,6 +94,31 @@ describe.skipIf(!hasPeer('openssl'))('with OpenSSL', () => {
     const key = await importKey(join(cwd, set), pem);
     expect(key.scheme).toBe(set.toLowerCase());
     expect(Buffer.from(await exportKey(key.keyPath)).toString()).toBe(pem);
+  });
+
+  it.each(['-v2 aes-128-cbc -v2prf hmacWithSHA1', '-v2 aes-192-cbc -v2prf hmacWithSHA512', '-scrypt'])(
+    'a key encrypted with %s comes in',
+    async (how) => {
+      writeFileSync(join(cwd, 'plain.der'), der);
+      const pem = openssl(`pkcs8 -topk8 -inform DER -in plain.der -passout pass:süß ${how}`);
+      const key = await importKey(join(scratchDirectory(), 'key'), pem, { pkcs8Passphrase: 'süß' });
+      expect(hex(key.publicKey)).toBe(hex(theirs.publicKey));
+    },
+  );
+
+  it('the commands exchange encrypted keys', async () => {
+    writeFileSync(join(cwd, 'secret'), 'open sesame\n');
+    openssl('genpkey -algorithm SLH-DSA-SHA2-128f -aes256 -pass file:secret -out sealed.pem');
+    expect(await run('import sealed.pem sealed')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--pkcs8-passphrase-file'),
+    });
+    expect((await run('import sealed.pem sealed --pkcs8-passphrase-file secret')).code).toBe(0);
+    expect((await run('export sealed.key --out back.pem --pkcs8-passphrase-file secret')).code).toBe(0);
+    expect(get('back.pem')).toContain('BEGIN ENCRYPTED PRIVATE KEY');
+    expect(openssl('pkey -in back.pem -passin file:secret')).toBe(
+      openssl('pkey -in sealed.pem -passin file:secret'),
+    );
   });
 
   it('the commands exchange keys, a certificate and signatures', async () => {

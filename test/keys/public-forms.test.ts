@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { verify } from '../../src/entries/index.js';
-import { readPublicKey, writePublicKey } from '../../src/keys/public-forms.js';
+import { readPublicKey, writePublicKey } from '../../src/entries/node.js';
 import { binaryOf, owner, refuses, utf16 } from '../release/support.js';
 import { hex, seeded, unhex } from '../support/bytes.js';
 import { execute, STRICT_C } from '../support/native.js';
@@ -77,11 +77,11 @@ it('refuses what is not one usable key', async () => {
     /is slh-dsa-sha2-128s/,
   );
   await refuses(readPublicKey(Buffer.concat([der, Buffer.of(0)])), 'MALFORMED_KEY');
-  await refuses(readPublicKey(Buffer.concat([pem, pem])), 'MALFORMED_KEY', /2 blocks/);
+  await refuses(readPublicKey(Buffer.concat([pem, await written(lms, 'pem')])), 'MALFORMED_KEY', /holds 2/);
   await refuses(
-    readPublicKey(unhex(`302a300506032b6570032100${hex(slh.bytes)}`)),
+    readPublicKey(unhex(`302a300506032b656e032100${hex(slh.bytes)}`)),
     'MALFORMED_KEY',
-    /1\.3\.101\.112/,
+    /1\.3\.101\.110/,
   );
   await refuses(
     readPublicKey((await written(mss, 'c')).toString().replace('0x30', '0x31')),

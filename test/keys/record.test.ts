@@ -91,6 +91,19 @@ describe('split', () => {
     expect(existsSync(out)).toBe(false);
   });
 
+  it('is told to a new machine by the end of the range', async () => {
+    const { path } = await newKey();
+    const old = copyOf(path, 'old.key');
+    await onMachine(scratchDirectory(), async () => {
+      for (const endIndex of [0, 1, 65])
+        expect(await failure(adoptKey(path, { nextIndex: endIndex && 2, endIndex }))).toBe(
+          'INVALID_ARGUMENT',
+        );
+      expect(await adoptKey(path, { nextIndex: 2, endIndex: 4 })).toMatchObject({ remaining: 2n });
+      expect(await adoptKey(old, { nextIndex: 2 })).toMatchObject({ endIndex: 4n });
+    });
+  });
+
   it('tells a machine that adopts one half to keep the whole key out of it', async () => {
     const { dir, path } = await newKey();
     const whole = copyOf(path, 'whole.key');
@@ -140,6 +153,42 @@ describe('a key that moves to a board', () => {
     await checkBoard(keyId, 2n, 64n);
     await checkBoard(keyId, 5n, 64n);
     expect(await failure(checkBoard(keyId, 4n, 64n))).toBe('KEY_ROLLED_BACK');
+  });
+
+  it.each([
+    ['has never seen the key', false, 64n, 5n],
+    ['has never seen the key, and the board is exhausted', false, 64n, 64n],
+    ['has never seen the key, which was split first', false, 32n, 5n],
+    ['knew the file before it was split elsewhere', true, 32n, 5n],
+  ])('retires an old copy on a machine that %s', async (_, wasAdopted, end, next) => {
+    const { path, keyId } = await newKey();
+    await onMachine(scratchDirectory(), async () => {
+      if (wasAdopted) await adoptKey(path, { nextIndex: 0 });
+      await checkBoard(keyId, next, end);
+      expect((await keyStatus(path)).refusal).toEqual({
+        code: 'KEY_RETIRED',
+        message: expect.not.stringMatching(/adopt/),
+      });
+      expect(await failure(adoptKey(path, { nextIndex: 0 }))).toBe('KEY_RETIRED');
+      expect(await failure(adoptKey(path, { nextIndex: 0, endIndex: 5 }))).toBe('KEY_RETIRED');
+      await checkBoard(keyId, next, end);
+    });
+  });
+
+  it('leaves the other half of a split alone', async () => {
+    const { dir, path, keyId } = await newKey();
+    const out = join(dir, 'upper.key');
+    await splitKey(path, { count: 32, out });
+    for (const [file, nextIndex, board] of [
+      [path, 0, [37n, 64n]],
+      [out, 32, [32n, 32n]],
+    ]) {
+      await onMachine(scratchDirectory(), async () => {
+        await checkBoard(keyId, ...board);
+        await adoptKey(file, { nextIndex });
+        expect(await signIndices(file)).toEqual([nextIndex]);
+      });
+    }
   });
 
   it('stays usable after a failed upload, and never offers one index to two boards', async () => {

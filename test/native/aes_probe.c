@@ -23,7 +23,7 @@ static void hash(int kind, size_t bytes) {
 __attribute__((export_name("buffer"))) uint8_t *buffer_address(void) { return buffer; }
 __attribute__((export_name("hash"))) void hash_export(int kind, size_t bytes) { hash(kind, bytes); }
 #else
-#include "../../native/dispatch/cpu.h"
+#include "../../native/arch/dispatch/cpu.h"
 #include <stdio.h>
 #include <stdlib.h>
 

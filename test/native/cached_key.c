@@ -1,5 +1,6 @@
 /* Runs the cached hypertree engine at sizes that a real hash would take hours over. The suite is a
- * toy: a signature is each layer's path, and a link ends with the root that it was made for. */
+ * toy: a signature is each layer's path, and a signed root ends with the root that it was made for.
+ */
 #include "../../native/core/engine/suite.h"
 #include <assert.h>
 #include <stdio.h>
@@ -23,12 +24,13 @@ static void suite_join(const suite *s, const ls_tree *tree, uint8_t height, ls_l
   }
 }
 
-#include "../../native/core/engine/cached_key.h"
-#include "../../native/core/engine/path.h"
+#include "../../native/core/engine/cached_key.template.h"
+#include "../../native/core/engine/path.template.h"
 
 static unsigned long leaves_computed, tasks_left;
 
-static void suite_leaves(const cached_tree *tree, ls_leaf first, size_t count, uint8_t *nodes) {
+static void suite_cached_leaves(const cached_tree *tree, ls_leaf first, size_t count,
+                                uint8_t *nodes) {
   leaves_computed += count;
   for (size_t i = 0; i < count; i++) {
     const uint64_t leaf = mix(tree->s, first + i);
@@ -42,7 +44,7 @@ static uint8_t suite_shape(const uint8_t *scheme, cached_shape *shape) {
     const uint8_t above = scheme[shape->layers + 1];
     shape->layer[shape->layers].height = scheme[shape->layers];
     shape->layer[shape->layers].leaf_cost = 1000u << shape->layers % 3;
-    shape->layer[shape->layers].link_bytes = above ? 8u * above + 8 : 0;
+    shape->layer[shape->layers].signed_root_bytes = above ? 8u * above + 8 : 0;
   }
   shape->node_bytes = shape->seed_bytes = shape->public_key_bytes = 8;
   return 1;
@@ -55,15 +57,15 @@ static void suite_open(const cached_key *key, const cached_tree *parent, cached_
 static void suite_public_key(const cached_key *key, uint8_t *out) { memcpy(out, key->root, 8); }
 
 static void suite_sign_child(const cached_tree *parent, const cached_tree *child,
-                             const uint8_t *child_root, ls_sink *link) {
+                             const uint8_t *child_root, ls_sink *signed_root) {
   assert(child->tree.layer + 1 == parent->tree.layer);
-  cached_tree_write_path(parent, link);
-  ls_sink_write(link, child_root, 8);
+  cached_tree_write_path(parent, signed_root);
+  ls_sink_write(signed_root, child_root, 8);
 }
 
 static void suite_sign(const cached_key *key, const ls_request *request, ls_sink *signature) {
   (void)request;
-  for (uint8_t i = key->shape.layers - 1; i--;) cached_key_write_link(key, i, signature);
+  for (uint8_t i = key->shape.layers - 1; i--;) cached_key_write_signed_root(key, i, signature);
   cached_tree_write_path(&key->trees[0], signature);
 }
 

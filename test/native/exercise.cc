@@ -64,7 +64,7 @@ void Exercise(const uint8_t *scheme, unsigned threads) {
   const ls_signer *signer = ls_find_signer(scheme);
   ls_sizes sizes;
   Require(signer && signer->measure(scheme, &sizes) == LS_OK, "measure");
-  KeyMemory memory(*signer, scheme, sizes);
+  KeyMemory memory(*signer, scheme, sizes, std::make_shared<Pools>());
   memory.runner.Start(threads);
   Require(signer->generate(&memory.key, Secret(sizes.seed).data(), memory.output.data()) == LS_OK,
           "generate");
@@ -82,6 +82,14 @@ void Exercise(const uint8_t *scheme, unsigned threads) {
     signature[signature.size() / 2] ^= 1;
     Require(Verify(scheme, key, message, signature) != LS_OK, "reject");
     if (!signer->seek) break;
+  }
+  // Enough in a row for a key to work ahead.
+  for (uint8_t i = 0; signer->prepare && i < 24; i++) {
+    const std::vector<uint8_t> message(20, i);
+    Require(memory.Sign({message.data(), message.size(), nullptr, 0}, true) == LS_OK, "online");
+    const std::vector<uint8_t> signature = Publish(memory.output.data(), memory.output_bytes);
+    Require(Verify(scheme, key, message, signature) == LS_OK, "verify online");
+    if (i % 3) signer->prepare(&memory.key);
   }
 }
 

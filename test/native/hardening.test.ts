@@ -7,6 +7,7 @@ import { listSuites } from '../../scripts/lib/native-sources.mjs';
 import { isInstalled } from '../../scripts/lib/process.mjs';
 import { findScheme } from '../../src/schemes/catalogue.js';
 import { hex, text } from '../support/bytes.js';
+import { maskOf, onEveryKernel } from '../support/kernels.js';
 import { signerFor } from '../support/malformed.js';
 import { execute, ROOT, SANITIZERS } from '../support/native.js';
 import { scratchDirectory } from '../support/scratch.js';
@@ -20,8 +21,6 @@ const FURTHER = process.env.LEAFSIGN_SLOW
   ? []
   : ['prune-horst-s', 'xmssmt-sha2-20-4-192', 'xmssmt-sha2-20-4-512'];
 const MAIN_CODES = codesWithout(FURTHER);
-/** Masks of native/dispatch/cpu.h. A CPU that lacks a feature runs the next kernel down. */
-const FEATURES = { portable: 0, 'AES-NI and SHA-NI': 3, AVX2: 5, VAES: 15, 'every kernel': 255 };
 const QUICK_TO_BUILD = ['-DLS_NO_UNROLL', '-gline-tables-only'];
 const FUZZ_SECONDS = Number(process.env.LEAFSIGN_FUZZ_SECONDS ?? 3);
 const hasTools = ['clang++', 'valgrind'].every(isInstalled);
@@ -35,9 +34,7 @@ async function buildWith(name, flags, compiler, { shippedKernels = false } = {})
   });
   if (shippedKernels) {
     library.push(
-      ...(await compileLibrary('build/objects', RELEASE_FLAGS)).filter((object) =>
-        /native-(x86|arm)-/.test(object),
-      ),
+      ...(await compileLibrary('build/objects', RELEASE_FLAGS)).filter((object) => object.includes('@')),
     );
   }
   const link = async (source, linkFlags = []) => {
@@ -73,8 +70,12 @@ describe.skipIf(!hasTools)('under AddressSanitizer and UndefinedBehaviorSanitize
     );
   }, 900_000);
 
-  it.each(Object.entries(FEATURES))('every suite lives a life on %s', (_, features) => {
-    expectEverySuite(execute(build.exercise, [`${features}`, '1', ...(features ? CODES : MAIN_CODES)]));
+  onEveryKernel((set) => {
+    it('every suite lives a life', () => {
+      expectEverySuite(
+        execute(build.exercise, [maskOf(set), '1', ...(set === 'portable' ? MAIN_CODES : CODES)]),
+      );
+    });
   });
 
   it('wipes every page of a large block that was written', () => {
@@ -117,7 +118,7 @@ describe.skipIf(!hasTools)('under ThreadSanitizer', () => {
       'clang++',
     );
     // Its runtime cannot cope with the address randomisation of newer kernels.
-    expectEverySuite(execute('setarch', ['-R', exercise, `${FEATURES.portable}`, '3', ...MAIN_CODES]));
+    expectEverySuite(execute('setarch', ['-R', exercise, maskOf('portable'), '3', ...MAIN_CODES]));
   }, 900_000);
 });
 
@@ -139,13 +140,14 @@ describe.skipIf(!hasTools)('under Valgrind, with secrets marked undefined', () =
   });
 
   // Valgrind's CPU has no SHA-NI, VAES or AVX-512, so those instances of the kernels go unchecked.
-  it.each(['portable', 'AVX2'])(
-    'finds neither in any suite on %s',
-    (kernels) => {
-      const { status, stdout, stderr } = memcheck(`${FEATURES[kernels]}`, '1', ...MAIN_CODES);
-      expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-      expectEverySuite(stdout);
+  onEveryKernel(
+    (set) => {
+      it('finds neither in any suite', () => {
+        const { status, stdout, stderr } = memcheck(maskOf(set), '1', ...MAIN_CODES);
+        expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+        expectEverySuite(stdout);
+      }, 900_000);
     },
-    900_000,
+    ['portable', 'avx2'],
   );
 });

@@ -1,8 +1,8 @@
 /* Prints digests from the stream and batch calls, on each set of CPU features that is given. */
+#include "../../native/arch/dispatch/cpu.h"
 #include "../../native/core/hash/keccak.h"
 #include "../../native/core/hash/sha256.h"
 #include "../../native/core/hash/sha512.h"
-#include "../../native/dispatch/cpu.h"
 #include <stdio.h>
 #include <stdlib.h>
 

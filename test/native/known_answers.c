@@ -2,8 +2,8 @@
  * Prints the features in use, of those allowed. Then for each scheme code, in hexadecimal, prints a
  * line with the public key and each signature with two verdicts: on its message and on a shorter
  * one. known-answers.mjs prints the same through the addon. */
-#include "../../native/dispatch/cpu.h"
-#include "../../native/dispatch/suites.h"
+#include "../../native/arch/dispatch/cpu.h"
+#include "../../native/arch/dispatch/suites.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,7 +66,10 @@ static void answer(const char *code, size_t seed_bytes, int signatures) {
   for (int i = 0; i < signatures; i++) {
     const ls_request request = {.message = pattern + i, .message_bytes = MESSAGE_BYTES};
     ls_sink sink = {.data = signature, .room = (uint32_t)sizes.signature};
-    require(signer->sign(&key, &request, &sink) == LS_OK && !sink.failed, "sign");
+    require((signer->sign_online ? signer->sign_online : signer->sign)(&key, &request, &sink) ==
+                    LS_OK &&
+                !sink.failed,
+            "sign");
     const ls_source source = {.data = signature, .left = (uint32_t)sizes.signature - sink.room};
     putchar(' ');
     print_hex(signature, source.left);

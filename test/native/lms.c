@@ -1,7 +1,7 @@
 /* lms INDEX CODE…: makes the key of an all-zero seed, and prints its signature on "abc" at that
  * index. Then it prints the verifier's status for a source that is pulled from, first whole and
  * then failing at its last byte. */
-#include "../../native/dispatch/suites.h"
+#include "../../native/arch/dispatch/suites.h"
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>

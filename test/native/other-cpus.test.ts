@@ -4,7 +4,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { COMPILER, compileAll, compileLibrary, make, RELEASE_FLAGS } from '../../scripts/lib/compile.mjs';
-import { CORE_FLAGS, listSuites } from '../../scripts/lib/native-sources.mjs';
+import { CORE_FLAGS, hostSources, listSuites } from '../../scripts/lib/native-sources.mjs';
 import { isInstalled, ROOT } from '../../scripts/lib/process.mjs';
 import { describe as describeScheme, findScheme } from '../../src/schemes/catalogue.js';
 import { hex, sha256 } from '../support/bytes.js';
@@ -37,8 +37,9 @@ const THROUGH_ADDON = [process.execPath, 'test/native/known-answers.mjs'];
 const CASES = SCHEMES.flatMap((name) => {
   const scheme = findScheme(name);
   const { seedBytes, kind } = describeScheme(scheme);
-  // Nine signatures take the traversal through its updates, and XMSS+ into its next tree.
-  return [hex(scheme.code), String(seedBytes), kind === 'stateful' ? '9' : '1'];
+  // These take the traversal through its updates, XMSS+ into its next tree, and MSS to work ahead.
+  const signatures = name === SCHEMES[0] ? '22' : '9';
+  return [hex(scheme.code), String(seedBytes), kind === 'stateful' ? signatures : '1'];
 });
 
 async function answersFrom([program, ...args], allowed = EVERY_FEATURE) {
@@ -88,6 +89,17 @@ describe.skipIf(!isInstalled('qemu-aarch64') || !isInstalled(ARM_COMPILER))('ARM
     });
   });
 });
+
+// Its arm_neon.h hides the SHA-2 and AES intrinsics unless the whole file is compiled for them.
+it.skipIf(!isInstalled('clang') || !isInstalled(ARM_COMPILER))(
+  'clang compiles every Arm kernel',
+  async () => {
+    const kernels = hostSources('arm64').filter((source) => source.includes('@'));
+    const flags = [...CORE_FLAGS, '--target=aarch64-linux-gnu', '-Werror', '-DLS_DISPATCH', '-O2'];
+    expect(await compileAll('build/test/arm64-clang', kernels, () => flags, 'clang')).toHaveLength(8);
+  },
+  300_000,
+);
 
 describe.skipIf(process.arch !== 'x64' || !isInstalled('qemu-x86_64'))('x86-64', () => {
   it('the addon gives the same bytes under Node on Nehalem, which has no AES-NI or AVX', async () => {

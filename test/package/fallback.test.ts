@@ -2,10 +2,11 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { WasmKey } from '../../src/backend/wasm-key.js';
-import { toBigEndian } from '../../src/bytes.js';
+import { toBigEndian } from '../../src/base/bytes.js';
+import { frameMessage } from '../../src/runtime/node/verifier.js';
+import { WasmKey } from '../../src/runtime/node/wasm-key.js';
+import { CANCELLED, OK } from '../../src/runtime/status.js';
 import { describe as describeScheme, findScheme } from '../../src/schemes/catalogue.js';
-import { CANCELLED, OK } from '../../src/status.js';
 import { hex, seeded, text } from '../support/bytes.js';
 import { leafsign } from '../support/cli.js';
 import { until } from '../support/crowd.js';
@@ -28,7 +29,7 @@ describe('the signing module', () => {
     expect(hex(await key.generate(seeded(name, seedBytes)))).toBe(hex(native.publicKey));
     if (kind === 'stateful') await Promise.all([native.seek(31), key.seek(toBigEndian(31, 32))]);
     for (const message of [text('first'), seeded('second', 300_000)]) {
-      const framed = (await scheme.frame?.(message, {})) ?? message;
+      const framed = frameMessage(scheme, message, {});
       const signature = key.signIfQuick(framed, text('')) ?? (await key.sign(framed, text('')));
       expect(hex(signature)).toBe(hex(await native.sign(message, { deterministic: true })));
     }

@@ -11,12 +11,11 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { TOOLS } from '../../scripts/lib/install.mjs';
 import { meetsLibraryFloor } from '../../scripts/lib/library-floor.mjs';
+import { NEWEST_NODE } from '../../scripts/tools/package.mjs';
 import { execute, ROOT } from '../support/native.js';
 import { scratchDirectory } from '../support/scratch.js';
 
-const NEWEST_NODE = join(TOOLS, 'newest-node/bin/node');
 const isLinuxX64 = process.platform === 'linux' && process.arch === 'x64';
 
 const SCRIPT = `import { readFileSync } from 'node:fs';
@@ -94,12 +93,12 @@ describe('the packed package', () => {
 
   it('passes publint and are-the-types-wrong', () => {
     execute('node_modules/.bin/publint', ['run', tarball, '--strict']);
-    const entries = readdirSync(join(ROOT, 'src/entries')).map((file) =>
-      file.replace('index.ts', '.').replace('.ts', ''),
+    const entries = readdirSync(join(ROOT, 'src/entries'))
+      .filter((file) => file.endsWith('.ts'))
+      .map((file) => file.replace('index.ts', '.').replace('.ts', ''));
+    expect(execute('node_modules/.bin/attw', [tarball, '--entrypoints', ...entries])).toContain(
+      'leafsign/slh-dsa-sha2',
     );
-    expect(
-      execute('node_modules/.bin/attw', [tarball, '--profile', 'esm-only', '--entrypoints', ...entries]),
-    ).toContain('leafsign/slh-dsa-sha2');
   });
 
   it.skipIf(!isLinuxX64)(
@@ -169,4 +168,7 @@ it('installs from a git URL, with a C++ compiler as its only tool', () => {
   );
   expect(JSON.parse(readFileSync(join(project.installed, 'package.json'), 'utf8')).name).toBe('leafsign');
   expect(useIt(project)).toBe('native');
+  expect(readFileSync(join(project.installed, 'prebuilds/contents.txt'), 'utf8')).toContain(
+    'win32-x64: left out (x86_64-w64-mingw32-g++-posix is not installed)',
+  );
 }, 900_000);

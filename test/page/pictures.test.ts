@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { hasChromium } from '../support/browser.js';
-import { expectAccessible, usePage } from './site.js';
+import { expectAccessible, photograph, usePage } from './site.js';
 
 describe.skipIf(!hasChromium)('the pictures', () => {
   const { open } = usePage();
@@ -44,5 +44,31 @@ describe.skipIf(!hasChromium)('the pictures', () => {
 
     await page.selectOption('#leakage-height', '7');
     expect(await page.locator('#leakage-k option').allTextContents()).toEqual(['3', '5']);
+  });
+
+  test('after Back, the controls and the figures agree', async () => {
+    const page = await open('pictures');
+    await page.selectOption('#leakage-height', '14');
+    await page.selectOption('#tree-height', '7');
+    await page.goto(new URL('icon.svg', page.url()).href);
+    await page.goBack();
+    const leaves = async (id) => (2 ** Number(await page.inputValue(id))).toLocaleString('en');
+    await page
+      .getByRole('img', { name: `Plain traversal: no leaf of ${await leaves('#leakage-height')} ` })
+      .waitFor();
+    await page.getByRole('img', { name: `of ${await leaves('#tree-height')} leaves spent` }).waitFor();
+  });
+
+  test.each([320, 360])('at %i px no tab breaks and no axis label meets another', async (width) => {
+    const page = await open('pictures', { viewport: { width, height: 700 } });
+    await page.selectOption('#leakage-height', '20');
+    await page.getByText('leaf 1,048,575').first().waitFor();
+    const boxes = (selector) =>
+      page.locator(selector).evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
+    for (const { height, right } of await boxes('[role=tab]'))
+      expect([height < 50, right <= width]).toEqual([true, true]);
+    const labels = await boxes('#leakage-plain text:has-text("leaf")');
+    for (const [i, { left }] of labels.slice(1).entries()) expect(left).toBeGreaterThan(labels[i].right);
+    await photograph(page, 'pictures');
   });
 });

@@ -4,15 +4,25 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { POLICY } from '../../examples/page/server.js';
 import { createSigner } from '../../src/entries/hazmat.js';
 import { formatIntelHex, formatSRecords } from '../../src/entries/index.js';
-import { nodeSha256 } from '../../src/node/sha256.js';
-import { formatRevocation, signRotation } from '../../src/release/keyring.js';
-import { formatPublicKey, publicKeyFrom } from '../../src/release/public-key.js';
-import { signFirmwareWith } from '../../src/release/sign-firmware.js';
-import { encodeSigned, parseSignatureFile } from '../../src/release/signature-file.js';
-import { hasChromium } from '../support/browser.js';
+import { signerFrom } from '../../src/entries/signing.js';
+import { formatRevocation } from '../../src/trust/keyring-blocks.js';
+import { formatPublicKey, publicKeyFrom } from '../../src/trust/public-key.js';
+import { binarySignature } from '../../src/trust/signature-file.js';
 import { flipBit, seeded } from '../support/bytes.js';
 import { scratchDirectory } from '../support/scratch.js';
-import { expectAccessible, facts, file, headline, press, usePage } from './site.js';
+import {
+  download,
+  drop,
+  expectAccessible,
+  facts,
+  file,
+  give,
+  hasBrowser,
+  isFirefox,
+  press,
+  usePage,
+  verdict,
+} from './site.js';
 
 const SCHEME = 'mss-mjh256-h6-w2-k2';
 const FIRMWARE = seeded('firmware', 30_000);
@@ -20,28 +30,13 @@ const RELEASE = { board: 'mega', release: 'v2.7.1', counter: 41, time: new Date(
 
 async function makeKey(label) {
   const raw = await createSigner(SCHEME, seeded(label, 16));
-  const key = publicKeyFrom(SCHEME, raw.publicKey, nodeSha256);
-  const signer = { keyId: key.id, signStatement: (statement) => raw.sign(statement) };
-  const sign = (firmware, options = RELEASE) => signFirmwareWith(signer, nodeSha256, firmware, options);
-  return { ...key, signer, sign, pub: formatPublicKey(key, nodeSha256) };
+  const key = publicKeyFrom(SCHEME, raw.publicKey);
+  const signer = await signerFrom(raw);
+  const sign = (firmware, options = RELEASE) => signer.signFirmware(firmware, options);
+  return { ...key, signer, sign, pub: formatPublicKey(key) };
 }
 
-const give = (page, ...files) => page.setInputFiles('#any-files', files);
-const verdict = (page, words) => headline(page, '#verdict', words);
-
-async function drop(page, { name, buffer }) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, bytes]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([Uint8Array.from(bytes)], name));
-      return transfer;
-    },
-    [name, [...buffer]],
-  );
-  await page.dispatchEvent('header', 'drop', { dataTransfer });
-}
-
-describe.skipIf(!hasChromium)('verifying on the page', () => {
+describe.skipIf(!hasBrowser)('verifying on the page', () => {
   const { open, site } = usePage();
   let key;
   let other;
@@ -59,7 +54,10 @@ describe.skipIf(!hasChromium)('verifying on the page', () => {
     );
     const outside = imports.filter(({ path }) => !path.startsWith('src/')).map(({ original }) => original);
     expect(new Set(outside)).toEqual(
-      new Set(['leafsign', 'leafsign/device', '../../../avr-firmware/sim/simulator.js']),
+      new Set([
+        ...['', '/device', '/signing', '/cms', '/wolfboot', '/mcuboot'].map((entry) => `leafsign${entry}`),
+        ...['preact', 'preact/hooks', 'preact/jsx-runtime', '../../../../avr-firmware/sim/simulator.js'],
+      ]),
     );
     expect(await (await fetch(site().url)).text()).toContain(`content="${POLICY}"`);
   });
@@ -90,9 +88,9 @@ describe.skipIf(!hasChromium)('verifying on the page', () => {
 
   test('files are told by their content, dropped in any order', async () => {
     const page = await open('verify');
-    const bare = encodeSigned(parseSignatureFile(signature));
+    const bare = binarySignature(signature);
     const utf16 = Buffer.from(`\ufeff${key.pub}`, 'utf16le');
-    const files = [file('one', FIRMWARE), file('two', bare), file('three', utf16)];
+    const files = [file('one', FIRMWARE), file('two', bare), file('three.pub', utf16)];
     for (const order of ['012', '021', '102', '120', '201', '210']) {
       await press(page, 'Clear');
       await verdict(page, 'Nothing verified yet');
@@ -107,7 +105,7 @@ describe.skipIf(!hasChromium)('verifying on the page', () => {
 
   test('each failure says why, and shows none of the metadata', async () => {
     const page = await open('verify');
-    const damaged = encodeSigned(parseSignatureFile(signature));
+    const damaged = binarySignature(signature);
     const cases = {
       'Rejected: file changed': () => give(page, file('app.bin', flipBit(FIRMWARE, 9))),
       'Rejected: other key': () => give(page, file('b.pub', other.pub)),
@@ -115,7 +113,7 @@ describe.skipIf(!hasChromium)('verifying on the page', () => {
       'Rejected: counter too low': () => page.fill('#require-counter', '42'),
       'Rejected: bad signature': () => give(page, file('x.sig', flipBit(damaged, 8000))),
       'Rejected: malformed signature': () => give(page, file('x.sig', signature.slice(0, 900))),
-      'Not verified: malformed key': () => give(page, file('x.pub', 'not a key')),
+      'Not verified: malformed key': () => page.setInputFiles('#trust-file', file('x.pub', 'not a key')),
       'Not verified': () => page.fill('#require-counter', '4e1'),
     };
     for (const [words, spoil] of Object.entries(cases)) {
@@ -129,20 +127,18 @@ describe.skipIf(!hasChromium)('verifying on the page', () => {
     }
   });
 
-  test('a secret key and a second image are left out, with a notice', async () => {
+  test('a secret key is left out, with a notice', async () => {
     const page = await open('verify');
-    await give(page, file('copy', Buffer.from('\x89LSK', 'latin1')), ...goodFiles(), file('b.bin', 'b'));
+    await give(page, file('copy', Buffer.from('\x89LSK', 'latin1')), ...goodFiles());
     await verdict(page, 'Verified');
-    expect(await page.getByRole('alert').innerText()).toMatch(
-      /copy looks like a secret key.*b.bin was left out/,
-    );
+    expect(await page.getByRole('alert').innerText()).toMatch(/copy looks like a secret key/);
   });
 
   test('text from files stays text', async () => {
     const page = await open('verify');
     const markup = '<img src=x onerror=alert(1)>';
     const signed = await key.sign(FIRMWARE, { board: markup, release: 'a\u202eb\nc' });
-    await give(page, file(`${markup}.bin`, FIRMWARE), file('s', signed), file('k', key.pub));
+    await give(page, file(`${markup}.bin`, FIRMWARE), file('s', signed), file('k.pub', key.pub));
     expect(await verdict(page, 'Verified')).toContain(markup);
     expect(await facts(page, '#release')).toMatchObject({
       Board: markup,
@@ -163,7 +159,7 @@ describe.skipIf(!hasChromium)('verifying on the page', () => {
       page,
       file('a.srec', formatSRecords(map)),
       file('s', await key.sign(Buffer.from(hex))),
-      file('k', key.pub),
+      file('k.pub', key.pub),
     );
     await verdict(page, 'Verified');
     expect((await facts(page, '#release')).Addresses).toBe(
@@ -173,18 +169,61 @@ describe.skipIf(!hasChromium)('verifying on the page', () => {
     expect(await verdict(page, 'Rejected: file changed')).toContain('line 2');
   });
 
+  test('a HEX file that a programmer would misread is not good, and its clean image is offered', async () => {
+    const page = await open('verify');
+    const map = { startAddress: 0x100, segments: [{ address: 0x100, data: seeded('map', 96) }] };
+    const hex = formatIntelHex(map);
+    const unsafe = hex.replace(/\r?\n/, '\r');
+    await give(
+      page,
+      file('a.hex', unsafe),
+      file('s', await key.sign(Buffer.from(hex))),
+      file('k.pub', key.pub),
+    );
+    expect(await verdict(page, 'Rejected: unsafe to flash as it stands')).toContain('Flash the clean image');
+    expect(await page.innerText('main')).not.toContain(RELEASE.release);
+    await expectAccessible(page);
+
+    const directory = scratchDirectory();
+    const saved = [
+      await download(page, /as Intel HEX/, directory),
+      await download(page, /as S-records/, directory),
+    ];
+    expect(saved).toEqual(['a-clean.hex', 'a-clean.srec']);
+    expect(saved.map((name) => readFileSync(join(directory, name), 'utf8'))).toEqual([
+      hex,
+      formatSRecords(map),
+    ]);
+
+    const offers = page.getByRole('button', { name: /clean image/ });
+    await page.fill('#require-board', 'uno');
+    await verdict(page, 'Rejected: other board');
+    expect(await offers.count()).toBe(0);
+    await page.fill('#require-board', '');
+    const changed = formatIntelHex({ ...map, startAddress: 0x104 }).replace(/\r?\n/, '\r');
+    await give(page, file('b.hex', changed));
+    await verdict(page, 'Rejected: file changed');
+    expect(await offers.count()).toBe(0);
+    await page.setInputFiles('#firmware-file', join(directory, saved[0]));
+    await verdict(page, 'Verified');
+  });
+
   test("a keyring's rotations, revocations and conflicts are honoured and explained", async () => {
     const page = await open('verify');
-    const keyring = other.pub + (await signRotation(other.signer, key, nodeSha256));
-    const withKeyring = (...parts) => give(page, ...parts.map((part, i) => file(`ring${i}`, part)));
-    await give(page, ...goodFiles().slice(0, 2), file('ring', keyring));
+    const keyring = other.pub + (await other.signer.signRotation(key));
+    const withKeyring = async (...parts) => {
+      await press(page, 'Clear');
+      await verdict(page, 'Nothing verified yet');
+      await give(page, ...goodFiles().slice(0, 2), ...parts.map((part, i) => file(`${i}.keyring`, part)));
+    };
+    await withKeyring(keyring);
     await verdict(page, 'Verified');
     expect((await facts(page, '#release'))['Rotated from']).toContain(other.id);
-    await withKeyring(keyring, formatRevocation(key.id, 0, nodeSha256));
+    await withKeyring(keyring, formatRevocation(key.id, 0));
     expect(await verdict(page, 'Rejected: key revoked')).toContain(key.id);
-    await withKeyring(keyring, formatRevocation(key.id, 1, nodeSha256));
+    await withKeyring(keyring, formatRevocation(key.id, 1));
     await verdict(page, 'Verified');
-    await withKeyring(keyring, await signRotation(other.signer, await makeKey('rival'), nodeSha256));
+    await withKeyring(keyring, await other.signer.signRotation(await makeKey('rival')));
     await verdict(page, 'Not verified: the keyring contradicts itself');
   });
 
@@ -193,14 +232,17 @@ describe.skipIf(!hasChromium)('verifying on the page', () => {
     const path = join(scratchDirectory(), 'disk.img');
     writeFileSync(path, FIRMWARE);
     truncateSync(path, 40 << 20);
-    await give(page, file('s', await key.sign(readFileSync(path))), file('k', key.pub));
+    await give(page, file('s', await key.sign(readFileSync(path))), file('k.pub', key.pub));
     await page.evaluate(`window.seen = new Set();
-      const bar = document.getElementById('verify-progress');
-      new MutationObserver(() => bar.hidden || seen.add(bar.value)).observe(bar, { attributes: true });`);
+      new MutationObserver(() => seen.add(document.getElementById('verify-progress')?.value))
+        .observe(document.body, { attributes: true, childList: true, subtree: true });`);
     await page.setInputFiles('#firmware-file', path);
     await verdict(page, 'Verified');
-    expect(await page.evaluate('[...seen]')).toEqual([0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]);
-    expect(page.workers().map((worker) => worker.url())).toEqual([`${site().url}verify-worker.js`]);
+    const seen = await page.evaluate('[...seen].filter(Boolean)');
+    expect(seen.length).toBeGreaterThan(3);
+    expect(seen).toEqual(seen.toSorted((a, b) => a - b));
+    if (!isFirefox)
+      expect(page.workers().map((worker) => worker.url())).toEqual([`${site().url}verify-worker.js`]);
 
     await page.fill('#require-board', 'mega');
     await page.fill('#require-board', 'uno');

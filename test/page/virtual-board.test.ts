@@ -5,10 +5,19 @@ import { hasChromium } from '../support/browser.js';
 import { seeded } from '../support/bytes.js';
 import { leafsign } from '../support/cli.js';
 import { scratchDirectory } from '../support/scratch.js';
-import { download, expectAccessible, facts, file, headline, press, usePage } from './site.js';
+import {
+  download,
+  expectAccessible,
+  facts,
+  file,
+  headline,
+  press,
+  boardState as state,
+  usePage,
+} from './site.js';
+import { pullPlugAt } from './virtual.js';
 
 const FIRMWARE = seeded('firmware', 3000);
-const state = (page, words) => headline(page, '#board-state', words);
 
 describe.skipIf(!hasChromium)('the virtual board', () => {
   const { open } = usePage();
@@ -16,19 +25,15 @@ describe.skipIf(!hasChromium)('the virtual board', () => {
   test('makes a key, signs, and keeps the key when its plug is pulled', async () => {
     const page = await open('board');
     await expectAccessible(page);
+    await page.selectOption('#virtual-image', 'xmss-plus');
     await press(page, 'Start a virtual board');
     expect(await state(page, 'No key')).toContain('Make a new key');
     expect(await page.innerText('#board-cautions')).toContain('Demo keys only');
 
+    expect(await page.innerText('#keygen-form')).toContain('A research scheme');
+
     await page.selectOption('#keygen-scheme', 'xmss-plus-h4-w16-k2');
-    // On a quick machine the progress could pass between two looks from outside the page.
-    await page.locator('#board-activity').evaluate((activity) => {
-      new MutationObserver((_, observer) => {
-        if (!/Making the key: [1-9]\d?%/.test(activity.textContent)) return;
-        observer.disconnect();
-        document.getElementById('pull-plug').click();
-      }).observe(activity, { childList: true });
-    });
+    await pullPlugAt(page, /Making the key: [1-9]\d?%/);
     await press(page, 'Make it on the board');
     await state(page, 'Board unplugged');
     await press(page, 'Plug the virtual board in');

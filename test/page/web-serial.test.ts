@@ -2,10 +2,9 @@ import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { hasSimavr, pauseByPowerCuts, workbench } from '../device/workbench.js';
 import { canMockSerial, launchWithSerialPort } from './serial-chromium.js';
-import { facts, headline, press, servePage, visit } from './site.js';
+import { facts, press, servePage, boardState as state, visit } from './site.js';
 
 const RECONNECT = 'Reconnect USB 2341:0042';
-const state = (page, words) => headline(page, '#board-state', words);
 
 describe.skipIf(!canMockSerial || !hasSimavr)(
   "Chromium's navigator.serial and the firmware in simavr",
@@ -41,7 +40,7 @@ describe.skipIf(!canMockSerial || !hasSimavr)(
       await state(page, 'Ready to sign');
       await sign(page, 0);
       await state(page, 'Ready to sign');
-      expect(await page.innerText('#board-cautions')).toBe('');
+      expect(await page.innerText('#board-cautions')).not.toContain('Demo');
 
       await board.unplug();
       expect(await state(page, 'Board unplugged')).toContain('Plug it back in');

@@ -22,7 +22,7 @@ const key = await owner('bootloader', 'lms-sha256-n24-h5-w4');
 writeFileSync(join(cwd, 'release.pub'), key.pub);
 const image = seeded('application', 1000);
 const updateFor = async (options) => Buffer.concat([binaryOf(await key.sign(image, options)), image]);
-const good = await updateFor({ board: 'example', counter: 70000 });
+const good = await updateFor({ board: 'example', release: 'é€𝄞', counter: 70000 });
 const stage = (update) => writeFileSync(join(cwd, 'update.bin'), update);
 
 it('builds and runs on the host', async () => {

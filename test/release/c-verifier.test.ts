@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { compileLibrary, RELEASE_FLAGS } from '../../scripts/lib/compile.mjs';
 import { listSuites } from '../../scripts/lib/native-sources.mjs';
-import { formatCArray } from '../../src/keys/c-array.js';
+import { formatCArray } from '../../src/trust/forms/c-array.js';
 import { flipBit, seeded, text } from '../support/bytes.js';
 import { buildC, execute, SANITIZERS } from '../support/native.js';
 import { scratchDirectory } from '../support/scratch.js';

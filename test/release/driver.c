@@ -59,6 +59,17 @@ int main(void) {
       printf("%" PRIu64 " %" PRIu64 " %" PRIu64 " %.*s %.*s\n", facts->time, facts->size,
              facts->counter, facts->board_bytes, facts->board ? (const char *)facts->board : "",
              facts->name_bytes, facts->name ? (const char *)facts->name : "");
+    } else if (command == 'x') {
+      printf("%d %" PRIu64 " %d %" PRIu64 " %d %" PRIu64 " ", release.verdict, facts->time,
+             facts->is_address_map, facts->size, facts->has_counter, facts->counter);
+      for (size_t i = 0; i < facts->board_bytes; i++) printf("%02x", facts->board[i]);
+      printf("/");
+      for (size_t i = 0; i < facts->name_bytes; i++) printf("%02x", facts->name[i]);
+      printf("/");
+      for (size_t i = 0; i < facts->role_bytes; i++) printf("%02x", facts->role[i]);
+      printf("/");
+      for (size_t i = 0; i < facts->digest_bytes; i++) printf("%02x", facts->digest[i]);
+      printf("\n");
     } else {
       printf("%d\n", ls_release_finish(&release));
     }

@@ -2,13 +2,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { Source } from '../../src/base/source.js';
 import { formatIntelHex, formatSRecords, verifyFirmware } from '../../src/entries/index.js';
-import { nodeSha256 } from '../../src/node/sha256.js';
-import { digestFirmware, readAddressMap } from '../../src/release/firmware.js';
+import { digestFirmware } from '../../src/image/firmware.js';
 import { counting, hex, seeded, sha256, unhex } from '../support/bytes.js';
 import { execute } from '../support/native.js';
 import { scratchDirectory } from '../support/scratch.js';
-import { END, file, intel, motorola, owner, refuses, throughOneBuffer, utf16 } from './support.js';
+import { END, file, intel, motorola, owner, readRecords, refuses, throughOneBuffer } from './support.js';
 
 const LOW = counting(32, 0xa0);
 const HIGH = counting(5, 1);
@@ -27,8 +27,9 @@ const signer = await owner('firmware');
 const signature = await signer.sign(file(LINES));
 const check = (firmware, signed = signature) =>
   verifyFirmware({ firmware, signature: signed, trust: signer.pub });
-const digest = (firmware, options?) => digestFirmware(firmware, nodeSha256, options);
-const mapOf = (firmware) => readAddressMap(firmware, () => {});
+const digest = (firmware, options?) =>
+  digestFirmware(new Source(firmware, 'firmware'), { onWarning() {}, ...options });
+const mapOf = async (bytes, pieceSize?) => readRecords(bytes, { pieceSize });
 
 it('hashes the start address, then each address, length and data', async () => {
   const layout = unhex(`00012001${'0000010000000020'}${hex(LOW)}${'0001200000000005'}${hex(HIGH)}`);
@@ -43,7 +44,6 @@ describe('the same map verifies', () => {
   const joined = (separator) => Buffer.from(LINES.join(separator));
   const plain = {
     'with CRLF': joined('\r\n'),
-    'with CR': joined('\r'),
     'with CR CR LF': joined('\r\r\n'),
     'with no last line end': joined('\n'),
     'in lower case': file(LINES.map((line) => line.toLowerCase())),
@@ -54,6 +54,9 @@ describe('the same map verifies', () => {
     ),
     'with comments': file('# Built by make', LINES.slice(0, 2), ';', LINES.slice(2), '; the end \t'),
     'after 200 KB of comments': file(Array(10000).fill('# twenty characters'), LINES),
+    'with a name after the end': file(LINES, 'S3-mini', ';CREATED="01-Jan-26 12:00"'),
+    'with a note on the last line': file(LINES.with(5, `${END} ; done`)),
+    'with Ctrl-Z and padding': Buffer.concat([joined('\r\n'), Buffer.of(0x1a, 0, 0, 0xff, 0xe2, 0x80)]),
     'with one byte a record': file(
       [...LOW].map((byte, i) => intel(0, 0x100 + i, [byte])),
       LINES.slice(2),
@@ -73,25 +76,19 @@ describe('the same map verifies', () => {
       LINES.slice(2),
     ),
     'as S-records': file(motorola(0, 0, [72, 105]), S_DATA, motorola(5, 2), S_END),
-    'as lower-case S3 records': file(
+    'as S3 records with lower-case digits': file(
       [motorola(3, 0x12000, HIGH), motorola(3, 0x100, LOW), motorola(6, 2), motorola(7, 0x12001)].map(
-        (line) => line.toLowerCase(),
+        (line) => `S${line.slice(1).toLowerCase()}`,
       ),
     ),
   };
-  const marked = {
-    'after a byte-order mark': Buffer.from(`\ufeff${LINES.join('\n')}`),
-    'as UTF-16': utf16(LINES.join('\r\n')),
-    'as big-endian UTF-16': utf16(LINES.join('\r\n')).swap16(),
-  };
-  it.each(Object.entries({ ...plain, ...marked }))('%s', async (name, variant) => {
-    const warnings = name in marked ? [expect.stringContaining('byte-order mark')] : [];
+  it.each(Object.entries(plain))('%s', async (_, variant) => {
     const release = await check(variant);
-    expect(release).toMatchObject({ segments: SEGMENTS, startAddress: 0x12001, warnings });
+    expect(release).toMatchObject({ segments: SEGMENTS, startAddress: 0x12001, warnings: [] });
     for (const size of variant.length > 1000 ? [4099] : [1, 7]) {
       const heard = [];
       const signed = await digest(throughOneBuffer(variant, size), { onWarning: (text) => heard.push(text) });
-      expect([signed.sha256, heard]).toEqual([release.sha256, warnings]);
+      expect([signed.sha256, heard]).toEqual([release.sha256, []]);
     }
   });
 
@@ -138,8 +135,12 @@ describe('a broken file is refused with its line, and signs with bytes: true', (
     ['checksum', 1, file(`${S_DATA[0].slice(0, -1)}0`, S_END)],
     ['follows the end', 8, file(LINES, '', LINES)],
     ['follows the end', 4, file(S_DATA, S_END, motorola(1, 0, [1]))],
-    ['wraps at 64 KiB', 1, file(intel(0, 0xffff, [1, 2]), END)],
-    ['wraps at 64 KiB', 1, file(motorola(1, 0xffff, [1, 2]), S_END)],
+    ['follows the end', 6, file(LINES.with(5, END + LOW_RECORDS[0]), END)],
+    ['follows the end', 8, file(LINES, 'part two', `  ${LOW_RECORDS[0]}`)],
+    ['follows the end', 7, file(LINES, `see ${S_DATA[0]}`)],
+    ['follows the end', 7, Buffer.concat([file(LINES), Buffer.from(`\ufeff${END}`, 'utf16le')])],
+    ['wraps at 64 KiB', 2, file(intel(2, 0, [0x10, 0]), intel(0, 0xffff, [1, 2]), END)],
+    ['wraps at 4 GiB', 2, file(intel(4, 0, [255, 255]), intel(0, 0xffff, [1, 2]), END)],
     ['wraps at 4 GiB', 1, file(motorola(3, 0xffffffff, [1, 2]), S_END)],
     ['both in force', 3, file(intel(2, 0, [0, 1]), HIGH_RECORDS, END)],
     ['both in force', 3, file(intel(4, 0, [0, 1]), intel(2, 0, [0, 0]), LOW_RECORDS, END)],
@@ -162,10 +163,11 @@ describe('a broken file is refused with its line, and signs with bytes: true', (
     ['U\\+0020 in column 1', 1, file(LINES.map((line) => ` ${line}`))],
     ['U\\+003E', 1, file(LINES.map((line) => `> ${line}`))],
     ['U\\+0046', 1, file('Firmware 1.2', LINES)],
-    ['U\\+0020 in column 12', 6, file(LINES.with(5, `${END} ; done`))],
-    ['U\\+001A', 7, file(LINES, '\x1a')],
+    ['U\\+0020 in column 12', 1, file(`${intel(0, 0)} ; none`, LINES)],
+    ['odd number', 6, file(LINES.with(5, `${END}F`))],
+    ['U\\+001A', 6, file(LINES.toSpliced(5, 0, '\x1a'))],
+    ['U\\+0076', 3, file(S_DATA[0], motorola(5, 1), 'v1.2')],
     ['U\\+FFFD', 1, Buffer.concat([Buffer.of(0x80), file(LINES)])],
-    ['U\\+FFFD', 7, Buffer.concat([file(LINES), Buffer.of(0xe2, 0x80)])],
     ['U\\+FEFF', 2, file(LINES.with(1, `\ufeff${LINES[1]}`))],
     ['U\\+0000', 1, Buffer.from(LINES.join('\n'), 'utf16le')],
     ['does not start', 1, Buffer.concat([Buffer.of(0xff, 10), file(LINES)])],
@@ -178,7 +180,9 @@ describe('a broken file is refused with its line, and signs with bytes: true', (
     const message = new RegExp(`line ${line}: .*${reason}.*--bytes`);
     await refuses(digest(broken), 'MALFORMED_FIRMWARE', message);
     await refuses(digest(throughOneBuffer(broken, 5)), 'MALFORMED_FIRMWARE', message);
-    await refuses(check(broken), 'FIRMWARE_CHANGED', new RegExp(`line ${line}: `));
+    // A verifier stops at the first byte too many, before it could find the overlap.
+    const found = reason === 'overlaps line 1' ? /line \d: it holds more than/ : new RegExp(`line ${line}: `);
+    await refuses(check(broken), 'FIRMWARE_CHANGED', found);
     expect(await digest(broken, { bytes: true })).toEqual({
       reading: 'bytes',
       size: broken.length,
@@ -225,7 +229,7 @@ it('holds a HEX file that was signed as bytes to its very bytes', async () => {
 it('refuses a file past the size limit without reading the rest', async () => {
   async function* endless() {
     yield file(LOW_RECORDS);
-    yield new Uint8Array(1 << 28);
+    yield Buffer.alloc(1 << 28, `${' '.repeat(4095)}\n`);
     throw new Error('read too far');
   }
   await refuses(digest(endless()), 'TOO_LARGE', /268435456 bytes.*--bytes/);
@@ -278,7 +282,7 @@ describe('properties', () => {
   it('any map comes back from either format, in pieces of any size', () =>
     fc.assert(
       fc.asyncProperty(maps, writers, fc.integer({ min: 1, max: 99 }), async (map, write, size) => {
-        expect(await mapOf(throughOneBuffer(Buffer.from(write(map)), size))).toEqual(map);
+        expect(await mapOf(Buffer.from(write(map)), size)).toEqual(map);
       }),
       { seed: 1 },
     ));
@@ -296,7 +300,10 @@ describe('properties', () => {
           // No checksum covers an S-record's type, or a mark that turns a record into a comment.
           fc.pre(changed[at - 1] !== 0x53 && byte !== 0x23 && byte !== 0x3b);
           changed[at] = byte;
-          const outcome = await mapOf(changed).catch((error) => error.code);
+          const outcome = await mapOf(changed).then(
+            ({ hazard, ...read }) => read,
+            (error) => error.code,
+          );
           expect([map, 'MALFORMED_FIRMWARE']).toContainEqual(outcome);
         },
       ),

@@ -1,13 +1,13 @@
-// The files in test/fixtures/release were written by format version 1. Never regenerate them.
+// The files in test/fixtures/release and release-2 were written by those format versions. Never regenerate them.
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { verifyFirmware } from '../../src/entries/index.js';
-import { nodeSha256 } from '../../src/node/sha256.js';
-import { armour, unarmour } from '../../src/release/armour.js';
-import { readKeyring } from '../../src/release/keyring.js';
-import { formatPublicKey } from '../../src/release/public-key.js';
-import { formatSignatureFile, parseSignatureFile } from '../../src/release/signature-file.js';
-import { decodeRelease, encodeRelease } from '../../src/release/statement.js';
+import { armour, unarmour } from '../../src/base/armour.js';
+import { decodeRelease, encodeRelease } from '../../src/containers/statement/release-statement.js';
+import { verifyEmbedded, verifyFirmware, verifyManifest } from '../../src/entries/index.js';
+import { readPublicKey } from '../../src/entries/node.js';
+import { formatPublicKey } from '../../src/trust/public-key.js';
+import { formatSignatures, readSignatures } from '../../src/trust/signature-file.js';
 import { text } from '../support/bytes.js';
 import { binaryOf, refuses } from './support.js';
 
@@ -29,12 +29,34 @@ it('still reads the frozen public key, signatures and keyring', async () => {
   await refuses(check('image.bin', frozen('revoked.sig'), frozen('keyring')), 'KEY_REVOKED', /from index 2/);
 });
 
-it('still writes the same bytes', () => {
-  const [key] = readKeyring(frozen('old.pub'), nodeSha256).keys;
-  expect(formatPublicKey(key, nodeSha256)).toBe(frozen('old.pub'));
-  const { statement, signature } = parseSignatureFile(frozen('image.bin.sig'));
+it('still reads the frozen role, SHA-512, signers, update and manifest', async () => {
+  const newer = (name) => readFileSync(new URL(`../fixtures/release-2/${name}`, import.meta.url));
+  const trust = ['a.pub', 'b.pub', 'ed25519.pem', 'p256.pem'].map(newer);
+  const [firmware, facts] = [
+    text(frozen('image.bin')),
+    { board: 'mega', role: 'app', release: '2.0', counter: 8 },
+  ];
+  expect(await verifyFirmware({ firmware, trust, signature: newer('role-sha512.sig') })).toMatchObject({
+    ...facts,
+    sha512: createHash('sha512').update(firmware).digest('hex'),
+  });
+  expect(
+    await verifyFirmware({ firmware, trust, signature: newer('four-signers.sig'), threshold: 4 }),
+  ).toMatchObject(facts);
+  expect(await verifyEmbedded({ trust, update: newer('update.bin') })).toMatchObject(facts);
+  const files = { 'image.bin': firmware, 'sub/image.hex': text(frozen('image.hex')) };
+  expect(await verifyManifest({ trust, manifest: newer('release.manifest'), files })).toMatchObject(facts);
+  const [{ statement }] = readSignatures(newer('role-sha512.sig'));
   const fields = decodeRelease(statement);
-  expect(formatSignatureFile({ statement: encodeRelease(OLD, fields, fields), signature })).toBe(
+  expect(encodeRelease(fields.keyId, fields, fields)).toEqual(statement);
+});
+
+it('still writes the same bytes', async () => {
+  const key = await readPublicKey(frozen('old.pub'));
+  expect(formatPublicKey(key)).toBe(frozen('old.pub'));
+  const [{ statement, signature }] = readSignatures(frozen('image.bin.sig'));
+  const fields = decodeRelease(statement);
+  expect(formatSignatures([{ statement: encodeRelease(OLD, fields, fields), signature }])).toBe(
     frozen('image.bin.sig'),
   );
 });
@@ -55,10 +77,10 @@ it.each([
 });
 
 it.each([4, 20])('refuses a newer signature by name (the version at byte %i)', async (at) => {
-  const signature = binaryOf(frozen('image.bin.sig')).with(at, 2);
+  const signature = binaryOf(frozen('image.bin.sig')).with(at, 3);
   await refuses(
     check('image.bin', signature, frozen('old.pub')),
     'MALFORMED_SIGNATURE',
-    /format version 2.*upgrade/,
+    /format version 3.*upgrade/,
   );
 });

@@ -1,10 +1,10 @@
 import { expect } from 'vitest';
 import { createSigner } from '../../src/entries/hazmat.js';
-import { nodeSha256 } from '../../src/node/sha256.js';
-import { formatRevocation, signRotation } from '../../src/release/keyring.js';
-import { formatPublicKey, publicKeyFrom } from '../../src/release/public-key.js';
-import { signFirmwareWith } from '../../src/release/sign-firmware.js';
+import { signerFrom } from '../../src/entries/signing.js';
+import { RecordFileReader } from '../../src/image/record-file.js';
 import { describe, findScheme } from '../../src/schemes/catalogue.js';
+import { formatRevocation } from '../../src/trust/keyring-blocks.js';
+import { formatPublicKey, publicKeyFrom } from '../../src/trust/public-key.js';
 import { hex, seeded } from '../support/bytes.js';
 
 /** A key in memory, with what its owner can publish. */
@@ -12,16 +12,17 @@ export async function owner(label, scheme = 'mss-mjh256-h8-w2-k2') {
   const raw = await createSigner(scheme, seeded(label, describe(findScheme(scheme)).seedBytes), {
     threads: 1,
   });
-  const key = publicKeyFrom(raw.scheme, raw.publicKey, nodeSha256);
-  const signer = { keyId: key.id, signStatement: (statement) => raw.sign(statement) };
+  const key = publicKeyFrom(raw.scheme, raw.publicKey);
+  const signer = await signerFrom(raw);
   return {
     raw,
+    signer,
     key,
     id: key.id,
-    pub: formatPublicKey(key, nodeSha256),
-    sign: (firmware, options?) => signFirmwareWith(signer, nodeSha256, firmware, options),
-    rotateTo: (next) => signRotation(signer, next.key, nodeSha256),
-    revocation: (fromIndex = 0) => formatRevocation(key.id, fromIndex, nodeSha256),
+    pub: formatPublicKey(key),
+    sign: (firmware, options?) => signer.signFirmware(firmware, { onWarning() {}, ...options }),
+    rotateTo: (next) => signer.signRotation(next.key),
+    revocation: (fromIndex = 0) => formatRevocation(key.id, fromIndex),
   };
 }
 
@@ -49,6 +50,12 @@ export function motorola(type, address, data = []) {
 
 export const END = intel(1, 0);
 export const file = (...lines) => Buffer.from(`${lines.flat().join('\n')}\n`);
+
+export function readRecords(bytes, { pieceSize = bytes.length, size = undefined } = {}) {
+  const reader = new RecordFileReader({ size });
+  for (let at = 0; at < bytes.length; at += pieceSize) reader.update(bytes.subarray(at, at + pieceSize));
+  return reader.finish();
+}
 
 /** Streams bytes through one buffer, which it spoils after each piece. */
 export async function* throughOneBuffer(bytes, size) {

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { armour } from '../../src/base/armour.js';
+import { decodeRelease, encodeRelease } from '../../src/containers/statement/release-statement.js';
 import { verifyFirmware } from '../../src/entries/index.js';
-import { nodeSha256 } from '../../src/node/sha256.js';
-import { armour } from '../../src/release/armour.js';
-import { MAX_KEYRING_BYTES, readKeyring } from '../../src/release/keyring.js';
-import { MAX_SIGNATURE_FILE_BYTES, parseSignatureFile } from '../../src/release/signature-file.js';
-import { decodeRelease, encodeRelease } from '../../src/release/statement.js';
+import { everyScheme } from '../../src/runtime/wasm/every-scheme.js';
+import { MAX_KEYRING_BYTES, readKeyring } from '../../src/trust/keyring.js';
+import { MAX_SIGNATURE_FILE_BYTES, readSignatures } from '../../src/trust/signature-file.js';
 import { flipBit, seeded } from '../support/bytes.js';
 import { binaryOf, owner, refuses, utf16 } from './support.js';
 
@@ -17,12 +17,12 @@ const signature = await next.sign(firmware);
 const revocation = lost.revocation();
 const rotation = await old.rotateTo(next);
 const keyring = old.pub + rotation + lost.pub + revocation;
-const read = (trust) => readKeyring(trust, nodeSha256);
+const read = (trust) => readKeyring(everyScheme, trust);
 const eachLine = (change) => (text) => text.split('\n').map(change).join('\n');
 
-function outcome(parse) {
+async function outcome(parse) {
   try {
-    return parse();
+    return await parse();
   } catch (error) {
     expect(error.name).toBe('LeafsignError');
     return 'refused';
@@ -39,6 +39,8 @@ const JOURNEYS = {
   'UTF-16 with no mark': (text) => utf16(text).subarray(2),
   'big-endian UTF-16 with no mark': (text) => utf16(text).swap16().subarray(2),
   'UTF-16 read as UTF-8': (text) => utf16(text).toString(),
+  'UTF-16 with invisible characters': (text) => utf16(text.replace(/.{7}/g, '$&\u200b\u2060\u00a0')),
+  'UTF-8 with smart dashes and quotes': (text) => Buffer.from(`“${text.replaceAll('-----', '—–')}”`),
   'Windows-1252': (text) => Buffer.from(text.replaceAll('--', '\x97').replaceAll(' ', '\xa0'), 'latin1'),
   'quoting twice': eachLine((line) => `> > ${line}`),
   'quoting in HTML': eachLine((line) => `&gt;&nbsp;${line}<br>`),
@@ -60,7 +62,7 @@ const JOURNEYS = {
 it.each(Object.entries(JOURNEYS))(
   'keys, keyrings and signatures read the same after %s',
   async (_, journey) => {
-    expect(read(journey(keyring))).toEqual(read(keyring));
+    expect(await read(journey(keyring))).toEqual(await read(keyring));
     const release = await verifyFirmware({
       firmware,
       signature: journey(signature),
@@ -71,15 +73,15 @@ it.each(Object.entries(JOURNEYS))(
 );
 
 describe('a revocation is never skipped', () => {
-  it('when it is appended in another encoding', () => {
+  it('when it is appended in another encoding', async () => {
     for (const parts of [
       [utf16(lost.pub), Buffer.from(revocation)],
       [Buffer.from(lost.pub), utf16(revocation)],
     ])
-      expect(read(Buffer.concat(parts)).revocations).toHaveLength(1);
+      expect((await read(Buffer.concat(parts))).revocations).toHaveLength(1);
   });
 
-  it('when any bit changes, or any character or run of lines goes', () => {
+  it('when any bit changes, or any character or run of lines goes', async () => {
     const bytes = Buffer.from(revocation);
     const lines = revocation.split('\n').slice(1, -1);
     const damaged = [
@@ -93,10 +95,12 @@ describe('a revocation is never skipped', () => {
       eachLine((line) => `# ${line}`)(revocation),
     ];
     for (const text of damaged) {
-      const found = outcome(
-        () => read(Buffer.concat([Buffer.from(lost.pub), Buffer.from(text)])).revocations,
+      const found = await outcome(
+        async () => (await read(Buffer.concat([Buffer.from(lost.pub), Buffer.from(text)]))).revocations,
       );
-      expect([read(revocation).revocations, 'refused'], Buffer.from(text).toString()).toContainEqual(found);
+      expect([(await read(revocation)).revocations, 'refused'], Buffer.from(text).toString()).toContainEqual(
+        found,
+      );
     }
   });
 });
@@ -104,7 +108,7 @@ describe('a revocation is never skipped', () => {
 it('names what it was given in place of a key or a signature', async () => {
   const check = (changes) => verifyFirmware({ firmware, signature, trust: next.pub, ...changes });
   await refuses(check({ trust: signature }), 'MALFORMED_KEY', /LEAFSIGN SIGNATURE/);
-  await refuses(check({ trust: armour('PUBLIC KEY', firmware) }), 'MALFORMED_KEY', /leafsign pubkey/);
+  await refuses(check({ trust: armour('PUBLIC KEY', firmware) }), 'MALFORMED_KEY', /no public key/);
   await refuses(check({ trust: '' }), 'MALFORMED_KEY');
   await refuses(check({ trust: undefined }), 'INVALID_ARGUMENT');
   await refuses(check({ signature: next.pub }), 'MALFORMED_SIGNATURE', /LEAFSIGN PUBLIC KEY/);
@@ -113,17 +117,15 @@ it('names what it was given in place of a key or a signature', async () => {
   await refuses(check({ signature: firmware }), 'MALFORMED_SIGNATURE', /--raw/);
 });
 
-it('reads up to the size limits, whatever the padding, and no further', () => {
-  expect(read(old.pub.padStart(MAX_KEYRING_BYTES, '-')).keys).toHaveLength(1);
+it('reads up to the size limits, whatever the padding, and no further', async () => {
+  expect((await read(old.pub.padStart(MAX_KEYRING_BYTES, '-'))).keys).toHaveLength(1);
   for (const padding of ['-', ' ', 'A']) {
-    expect(parseSignatureFile(signature.padEnd(MAX_SIGNATURE_FILE_BYTES, padding))).toEqual(
-      parseSignatureFile(signature),
+    expect(readSignatures(signature.padEnd(MAX_SIGNATURE_FILE_BYTES, padding))).toEqual(
+      readSignatures(signature),
     );
   }
-  expect(() => read(old.pub.padEnd(MAX_KEYRING_BYTES + 1))).toThrow(/limit of 16777216/);
-  expect(() => parseSignatureFile(signature.padEnd(MAX_SIGNATURE_FILE_BYTES + 1))).toThrow(
-    /limit of 1048576/,
-  );
+  await expect(read(old.pub.padEnd(MAX_KEYRING_BYTES + 1))).rejects.toThrow(/limit of 16777216/);
+  expect(() => readSignatures(signature.padEnd(MAX_SIGNATURE_FILE_BYTES + 1))).toThrow(/limit of 1048576/);
 });
 
 describe('properties', () => {
@@ -139,12 +141,14 @@ describe('properties', () => {
       ),
     );
 
-  it('an edited keyring gives the same keys and revocations, or a LeafsignError', () => {
+  it('an edited keyring gives the same keys and revocations, or a LeafsignError', async () => {
     const text = old.pub + lost.pub + revocation;
-    const property = (changes) => {
-      expect([read(text), 'refused']).toContainEqual(outcome(() => read(apply(Buffer.from(text), changes))));
+    const property = async (changes) => {
+      expect([await read(text), 'refused']).toContainEqual(
+        await outcome(() => read(apply(Buffer.from(text), changes))),
+      );
     };
-    fc.assert(fc.property(edits, property), { seed: 3, numRuns: 1000 });
+    await fc.assert(fc.asyncProperty(edits, property), { seed: 3, numRuns: 1000 });
   });
 
   it('an edited signature or rotation never vouches for anything new', async () => {
@@ -162,10 +166,10 @@ describe('properties', () => {
     await fc.assert(fc.asyncProperty(edits, property), { seed: 4, numRuns: 200 });
   });
 
-  it('any statement comes back as it was, and has one encoding', () => {
+  it('any statement comes back as it was, and has one encoding', async () => {
     const text = fc.string({ unit: 'binary', minLength: 1, maxLength: 60 });
     const options = fc.record({ board: text, release: text, counter: fc.maxSafeNat() }, { requiredKeys: [] });
-    const property = (chosen, size, changes) => {
+    const property = async (chosen, size, changes) => {
       const fields = {
         keyId: old.id,
         reading: 'bytes',
@@ -177,9 +181,9 @@ describe('properties', () => {
       const encoded = encodeRelease(old.id, fields, fields);
       expect(decodeRelease(encoded)).toEqual(fields);
       const edited = apply(encoded, changes);
-      const other = outcome(() => decodeRelease(edited));
+      const other = await outcome(() => decodeRelease(edited));
       if (other !== 'refused') expect(Buffer.from(encodeRelease(other.keyId, other, other))).toEqual(edited);
     };
-    fc.assert(fc.property(options, fc.maxSafeNat(), edits, property), { seed: 5, numRuns: 500 });
+    await fc.assert(fc.asyncProperty(options, fc.maxSafeNat(), edits, property), { seed: 5, numRuns: 500 });
   });
 });

@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { armour } from '../../src/base/armour.js';
 import * as everywhere from '../../src/entries/index.js';
 import * as mssOnly from '../../src/entries/mss.js';
 import * as node from '../../src/entries/node.js';
-import { armour } from '../../src/release/armour.js';
-import { forwardSecureIndexBytes } from '../../src/release/trust.js';
+import { factsOf } from '../../src/runtime/runtime.js';
+import { everyScheme } from '../../src/runtime/wasm/every-scheme.js';
 import { describe as describeScheme, findScheme, PROFILES } from '../../src/schemes/catalogue.js';
 import { flipBit, seeded } from '../support/bytes.js';
 import { binaryOf, owner, refuses } from './support.js';
@@ -110,7 +111,7 @@ describe.each([
 
 it('knows the same schemes to be forward-secure as their profiles do', () => {
   for (const name of PROFILES.flatMap(({ examples }) => examples))
-    expect([name, forwardSecureIndexBytes(name) > 0]).toEqual([
+    expect([name, factsOf(everyScheme, name)?.indexBytes !== undefined]).toEqual([
       name,
       describeScheme(findScheme(name)).forwardSecure,
     ]);

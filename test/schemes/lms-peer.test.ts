@@ -1,21 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { PYHSSLMS } from '../../scripts/tools/lms.mjs';
 import { createSigner } from '../../src/entries/hazmat.js';
 import * as wasm from '../../src/entries/lms.js';
 import * as native from '../../src/entries/node.js';
 import { flipBit, hex, unhex } from '../support/bytes.js';
-import { execute } from '../support/native.js';
+import { hasPyhsslms, pyhsslms } from '../support/pyhsslms.js';
 
-function pyhsslms(operation, requests) {
-  const env = { ...process.env, PYTHONPATH: PYHSSLMS };
-  return JSON.parse(
-    execute('python3', ['test/peers/hss.py', operation], { env, input: JSON.stringify(requests) }),
-  );
-}
-
-describe.skipIf(!existsSync(`${PYHSSLMS}.done`)).each([
+describe.skipIf(!hasPyhsslms).each([
   ['sha256', 32],
   ['sha256', 24],
   ['shake', 32],

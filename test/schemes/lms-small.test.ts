@@ -13,7 +13,7 @@ beforeAll(() => {
   const suites = listSuites().filter(({ name }) => /^(lms|lamport)_/.test(name));
   const sources = [
     'test/native/lms.c',
-    ...listFiles('native/dispatch', /(signers|verifiers)\.c$/),
+    ...listFiles('native/arch/dispatch', /(signers|verifiers)\.c$/),
     ...listFiles('native/core/hash', /(sha256|sha256_batch|keccak)\.c$/),
     ...suites.flatMap(({ sign, verify }) => [sign, verify]),
   ];

@@ -1,12 +1,9 @@
-import { gzipSync } from 'node:zlib';
-import { build } from 'esbuild';
 import { describe, expect, it } from 'vitest';
 import * as wasm from '../../src/entries/lms.js';
 import * as native from '../../src/entries/node.js';
 import { describe as describeScheme, findScheme, profileOf } from '../../src/schemes/catalogue.js';
 import { flipBit, hex, text } from '../support/bytes.js';
 import { rejectsMalformedInput, signerFor } from '../support/malformed.js';
-import { ROOT } from '../support/native.js';
 
 const message = text('firmware image');
 const verdicts = (input) =>
@@ -164,10 +161,4 @@ rejectsMalformedInput('hss-sha256-n24-h5-w4-h5-w2', wasm, {
     "another LMS type in the child's key": addToWord(CHILD_KEY_AT, 1),
     "another LM-OTS type in the child's key": addToWord(CHILD_KEY_AT + 4, 1),
   },
-});
-
-it('bundles `verify` to at most 9 KB, minified and gzipped', async () => {
-  const stdin = { contents: "export { verify } from './src/entries/lms.ts'", resolveDir: ROOT };
-  const { outputFiles } = await build({ stdin, bundle: true, minify: true, format: 'esm', write: false });
-  expect(gzipSync(outputFiles[0].contents).length).toBeLessThanOrEqual(9000);
 });

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { CoreKey } from '../../src/backend/core-key.js';
 import { verify } from '../../src/entries/node.js';
+import { CoreKey } from '../../src/runtime/node/core-key.js';
 import { findScheme, profileOf } from '../../src/schemes/catalogue.js';
 import { flipBit, hex, seeded, text } from '../support/bytes.js';
 import { buildC, execute } from '../support/native.js';

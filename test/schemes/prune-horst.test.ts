@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { CoreKey } from '../../src/backend/core-key.js';
-import { detectForgery } from '../../src/backend/forgery.js';
 import { createSigner, restoreSigner } from '../../src/entries/hazmat.js';
 import * as native from '../../src/entries/node.js';
 import * as wasm from '../../src/entries/prune-horst.js';
+import { CoreKey } from '../../src/runtime/node/core-key.js';
 import { describe as describeScheme, findScheme } from '../../src/schemes/catalogue.js';
-import { profile } from '../../src/schemes/profiles/prune-horst.js';
+import { profile } from '../../src/schemes/prune-horst/profile.js';
+import { detectForgery } from '../../src/signing/forgery.js';
 import { asOctopus, hash64, subsetOf } from '../models/prune-horst.js';
 import { counting, flipBit, hex, seeded, sha256, text, unhex } from '../support/bytes.js';
 import { onEveryKernel } from '../support/kernels.js';

@@ -11,7 +11,7 @@ import { hasPeer, PEERS } from '../../scripts/tools/bench-peers.mjs';
 import { createSigner } from '../../src/entries/hazmat.js';
 import * as native from '../../src/entries/node.js';
 import * as wasm from '../../src/entries/slh-dsa.js';
-import { profile } from '../../src/schemes/profiles/slh-dsa.js';
+import { profile } from '../../src/schemes/slh-dsa/profile.js';
 import { flipBit, hex } from '../support/bytes.js';
 import { execute } from '../support/native.js';
 import { scratchDirectory } from '../support/scratch.js';

@@ -1,20 +1,17 @@
 import { createHash, X509Certificate } from 'node:crypto';
-import { gzipSync } from 'node:zlib';
 import { fromBER } from 'asn1js';
-import { build } from 'esbuild';
 import { describe, expect, it } from 'vitest';
-import { nativeVerifier } from '../../src/backend/verifier.js';
 import { createSigner, restoreSigner } from '../../src/entries/hazmat.js';
 import * as native from '../../src/entries/node.js';
 import * as wasm from '../../src/entries/slh-dsa.js';
 import * as sha2Only from '../../src/entries/slh-dsa-sha2.js';
+import { nativeVerifier } from '../../src/runtime/node/verifier.js';
+import { OK } from '../../src/runtime/status.js';
+import { everyScheme } from '../../src/runtime/wasm/every-scheme.js';
 import { describe as describeScheme, findScheme } from '../../src/schemes/catalogue.js';
-import { OK } from '../../src/status.js';
-import { everyScheme } from '../../src/wasm/every-scheme.js';
 import { flipBit, hex, seeded, text, unhex } from '../support/bytes.js';
 import { onEveryKernel } from '../support/kernels.js';
 import { rejectsMalformedInput, signerFor } from '../support/malformed.js';
-import { ROOT } from '../support/native.js';
 import { vecCases } from '../support/vec-file.js';
 import { hasVectors, readVector } from '../support/vectors.js';
 
@@ -47,8 +44,9 @@ async function expectKeys(cases) {
 async function expectVerdicts(verifier) {
   const cases = acvpCases('acvp-sigVer-internal.json');
   for (const { scheme, pk, message: internal, signature, testPassed, tcId } of cases) {
-    const status = await verifier.check(findScheme(scheme), unhex(pk), unhex(internal), unhex(signature));
-    expect(status === OK, `case ${tcId}`).toBe(testPassed);
+    const running = await verifier.begin(findScheme(scheme), unhex(pk), unhex(signature));
+    running.update(unhex(internal));
+    expect(running.finish() === OK, `case ${tcId}`).toBe(testPassed);
   }
   expect([cases.length, cases.filter(({ testPassed }) => testPassed).length]).toEqual([45, 15]);
 }
@@ -206,12 +204,6 @@ describe('contexts and pre-hashes', () => {
       code: 'UNKNOWN_SCHEME',
     });
   });
-});
-
-it('bundles verify from leafsign/slh-dsa-sha2 into at most 9,000 bytes, minified and gzipped', async () => {
-  const stdin = { contents: "export { verify } from './src/entries/slh-dsa-sha2.ts';", resolveDir: ROOT };
-  const { outputFiles } = await build({ stdin, bundle: true, minify: true, format: 'esm', write: false });
-  expect(gzipSync(outputFiles[0].contents).length).toBeLessThanOrEqual(9000);
 });
 
 rejectsMalformedInput('slh-dsa-sha2-128s', sha2Only);

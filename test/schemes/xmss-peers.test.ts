@@ -9,7 +9,7 @@ import { createSigner } from '../../src/entries/hazmat.js';
 import * as native from '../../src/entries/node.js';
 import * as wasm from '../../src/entries/xmss.js';
 import { describe as describeScheme, findScheme } from '../../src/schemes/catalogue.js';
-import { HASHES } from '../../src/schemes/families/xmss.js';
+import { HASHES } from '../../src/schemes/xmss/family.js';
 import { flipBit, hex, unhex } from '../support/bytes.js';
 import { execute } from '../support/native.js';
 import { scratchDirectory } from '../support/scratch.js';

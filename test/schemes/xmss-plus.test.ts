@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { binding } from '../../src/backend/addon.js';
 import { createSigner, restoreSigner } from '../../src/entries/hazmat.js';
 import * as native from '../../src/entries/node.js';
 import * as wasm from '../../src/entries/xmss-plus.js';
+import { binding } from '../../src/runtime/node/addon.js';
 import { describe as describeScheme, findScheme, profileOf } from '../../src/schemes/catalogue.js';
 import { schemeCode } from '../../src/schemes/scheme.js';
 import { fsgen, materialOf, modelKey } from '../models/xmss-plus.js';

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { CoreKey } from '../../src/backend/core-key.js';
 import { restoreSigner } from '../../src/entries/hazmat.js';
 import * as native from '../../src/entries/node.js';
 import * as wasm from '../../src/entries/xmss.js';
+import { CoreKey } from '../../src/runtime/node/core-key.js';
 import { describe as describeScheme, findScheme, profileOf } from '../../src/schemes/catalogue.js';
-import { HASHES, SHAPES } from '../../src/schemes/families/xmss.js';
+import { HASHES, SHAPES } from '../../src/schemes/xmss/family.js';
 import { hex, text } from '../support/bytes.js';
 import { onEveryKernel } from '../support/kernels.js';
 import { rejectsMalformedInput, signerFor } from '../support/malformed.js';

@@ -7,6 +7,15 @@ export const hasChromium = existsSync(CHROMIUM);
 
 export const launchChromium = () => chromium.launch({ executablePath: CHROMIUM });
 
+export const FIREFOX = process.env.LEAFSIGN_FIREFOX ?? '/usr/bin/firefox-esr';
+export const hasFirefox = existsSync(FIREFOX);
+
+/** Drives a stock Firefox over WebDriver BiDi. Later Playwrights need a command that Debian's lacks. */
+export async function launchFirefox(downloadsPath) {
+  const { firefox } = await import('playwright-firefox-esr');
+  return firefox.launch({ channel: 'moz-firefox', executablePath: FIREFOX, downloadsPath });
+}
+
 /**
  * Opens a page in a browser or a context. `problems` collects console errors, uncaught exceptions and
  * requests to other origins, which are stopped before they leave.

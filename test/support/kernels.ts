@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe } from 'vitest';
-import { binding } from '../../src/backend/addon.js';
+import { binding } from '../../src/runtime/node/addon.js';
 
 const available = binding().kernels();
 
@@ -16,6 +16,12 @@ const SETS = {
   avx512: ['aesni', 'shani', 'avx2', 'vaes', 'avx512'],
   arm: ['neon', 'arm-aes', 'arm-sha2'],
 };
+
+/** The mask that the C test programs give to ls_cpu_allow: the bits of native/arch/dispatch/cpu.h. */
+export function maskOf(set) {
+  const bits = ['aesni', 'shani', 'avx2', 'vaes', 'avx512', 'neon', 'arm-aes', 'arm-sha2'];
+  return `${SETS[set].reduce((mask, name) => mask | (1 << bits.indexOf(name)), 0)}`;
+}
 
 /** Declares the tests once for each set, or each named set. Those that this CPU lacks are skipped. */
 export function onEveryKernel(declare, names = Object.keys(SETS)) {

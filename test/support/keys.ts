@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generateKey, openSigner } from '../../src/entries/node.js';
-import { parseSignatureFile } from '../../src/release/signature-file.js';
 import { findScheme, profileOf } from '../../src/schemes/catalogue.js';
+import { readSignatures } from '../../src/trust/signature-file.js';
 import { text } from './bytes.js';
 import { scratchDirectory } from './scratch.js';
 
@@ -18,7 +18,7 @@ export async function newKey(scheme = SMALL, options = {}) {
 /** The one-time keys that a raw signature, or the text of a release signature, used. */
 export function usesOf(name, signature) {
   const scheme = findScheme(name);
-  const raw = typeof signature === 'string' ? parseSignatureFile(signature).signature : signature;
+  const raw = typeof signature === 'string' ? readSignatures(signature)[0].signature : signature;
   return profileOf(scheme).oneTimeUses(scheme, raw);
 }
 

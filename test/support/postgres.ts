@@ -24,7 +24,7 @@ async function freePort() {
   return port;
 }
 
-export async function startPostgres() {
+export async function startPostgres(...moreSettings) {
   const home = scratchDirectory();
   // The server refuses to run as root.
   const [uid, gid] = ['-u', '-g'].map((flag) =>
@@ -37,16 +37,27 @@ export async function startPostgres() {
   const url = `postgres://signer:hunter2@127.0.0.1:${port}/postgres`;
   let server;
 
-  async function query(text, values) {
-    const client = new pg.Client(url).on('error', () => {});
+  async function connect(to = url) {
+    const client = new pg.Client(to).on('error', () => {});
     await client.connect();
+    return client;
+  }
+
+  async function query(text, values, to = url) {
+    const client = await connect(to);
     return (await client.query(text, values).finally(() => client.end())).rows;
   }
 
   function launch() {
     // The store must make its own commits synchronous, whatever the server's default.
     const settings = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'synchronous_commit=off'];
-    const args = ['-D', 'data', '-p', `${port}`, ...settings.flatMap((setting) => ['-c', setting])];
+    const args = [
+      '-D',
+      'data',
+      '-p',
+      `${port}`,
+      ...[...settings, ...moreSettings].flatMap((setting) => ['-c', setting]),
+    ];
     server = spawn(join(BIN, 'postgres'), args, { ...asOwner, stdio: 'ignore' });
   }
 
@@ -76,6 +87,19 @@ export async function startPostgres() {
     await exited;
   }
 
+  /** Another database on this server, with dumps and restores of one key's rows. */
+  async function newDatabase(name) {
+    await query(`CREATE DATABASE ${name}`);
+    const store = url.replace(/postgres$/, name);
+    const run = (text, values) => query(text, values, store);
+    const dump = async (keyId) =>
+      (await run('SELECT json_agg(k)::text AS rows FROM leafsign_keys k WHERE key_id = $1', [keyId]))[0].rows;
+    const restore = (keyId, rows) =>
+      run(`DELETE FROM leafsign_keys WHERE key_id = '${keyId}';
+        INSERT INTO leafsign_keys SELECT * FROM json_populate_recordset(NULL::leafsign_keys, '${rows ?? '[]'}')`);
+    return { store, query: run, dump, restore };
+  }
+
   await start();
-  return { url, port, query, start, kill, stop };
+  return { url, port, connect, newDatabase, query, start, kill, stop };
 }

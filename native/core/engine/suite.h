@@ -4,7 +4,7 @@
  * parts of the engine that it needs, so every call resolves statically. The engine passes logical
  * positions; the suite turns them into addresses or masks. Every call is a batch.
  *
- * For path.h and treehash.h a suite defines
+ * For path.template.h and treehash.template.h a suite defines
  *   suite                 a type: parameters and public seeds
  *   SUITE_NODE_MAX        the largest node
  *   suite_node_bytes(s)
@@ -17,22 +17,22 @@
  *                         takes leaf numbers[i] in `nodes` up `height` levels, past the siblings
  * from siblings + i * stride on; or does nothing and returns 0
  *
- * For winternitz.h also
+ * For winternitz.template.h also
  *   SUITE_VALUE_MAX, SUITE_CHAINS_MAX, suite_value_bytes(s)
  *   suite_chains(s, key, first, values, from, to, count)
  *                         takes chain first + i of one-time key `key` from step from[i] to to[i]
- *   suite_ends            a type: the compression of chain ends in progress
- *   suite_ends_begin(s, key, ends), suite_ends_absorb(s, key, ends, values, count),
- *   suite_ends_finish(s, key, ends, leaf)
+ *   suite_ots_key            a type: the compression of chain ends in progress
+ *   suite_ots_key_begin(s, key, ends), suite_ots_key_absorb(s, key, ends, values, count),
+ *   suite_ots_key_finish(s, key, ends, leaf)
  *
- * For winternitz_sign.h also
+ * For winternitz_sign.template.h also
  *   suite_secrets(s, key, seed, first, values, count)
  *                         derives chain starts, asked for in order; it may step `seed` in place
  *
- * For bds.h and bds_build.h also, with seeds of LS_BDS_SEED bytes
+ * For bds.template.h and bds_build.template.h also, with seeds of LS_BDS_SEED bytes
  *   suite_seed_run(seed, outputs, count), suite_seed_skip(seeds, count)
- *                         the forward-secure generator, as in hash/aes_kernels.h
- *   suite_leaves(s, tree, leaves, seeds, count)
+ *                         the forward-secure generator, as in backend.h
+ *   suite_leaves_from_seeds(s, tree, leaves, seeds, count)
  *                         whole leaves from their one-time seeds */
 #ifndef LS_ENGINE_SUITE_H
 #define LS_ENGINE_SUITE_H

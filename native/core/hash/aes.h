@@ -1,9 +1,8 @@
-/* The AES-128 back end under the portable kernels. A build links one: aes_bitsliced.c where secrets
- * meet a cache, look-up tables in a verifier, assembly or a hardware unit on a board. */
+/* What the AES-based schemes and their portable kernels share. */
 #ifndef LS_HASH_AES_H
 #define LS_HASH_AES_H
 
-#include "../support/bytes.h"
+#include "../backend.h"
 
 #define LS_AES_BLOCK 16
 
@@ -16,10 +15,7 @@
 #endif
 #endif
 
-/* Encrypts in place `blocks_per_key` (1 or 2) consecutive blocks under each of `count` keys. */
-void ls_aes_encrypt(uint8_t *blocks, const uint8_t *keys, size_t count, uint8_t blocks_per_key);
-
-/* Encrypts in place under the all-zero key, whose schedule is known in advance. */
-void ls_aes_encrypt_zero_key(uint8_t *blocks, size_t count);
+/* The last byte of MJH's initial value keeps its three uses apart. */
+enum { LS_MJH_MESSAGE = 0, LS_MJH_LEAF = 1, LS_MJH_PARENT = 2 };
 
 #endif

@@ -21,12 +21,12 @@ void ls_aes_encrypt(uint8_t *blocks, const uint8_t *keys, size_t count, uint8_t 
     ls_aes_planes key, spare, state[2];
   } work;
   for (size_t done = 0; done < count; done += 4) {
-    const size_t lanes = ls_min(4, count - done);
+    const size_t width = ls_min(4, count - done);
     uint8_t *first = blocks + done * stride;
     uint8_t constant = 1;
-    ls_aes_planes_load(&work.key, keys + done * LS_AES_BLOCK, LS_AES_BLOCK, lanes);
+    ls_aes_planes_load(&work.key, keys + done * LS_AES_BLOCK, LS_AES_BLOCK, width);
     for (uint8_t b = 0; b < blocks_per_key; b++) {
-      ls_aes_planes_load(work.state + b, first + b * LS_AES_BLOCK, stride, lanes);
+      ls_aes_planes_load(work.state + b, first + b * LS_AES_BLOCK, stride, width);
       ls_aes_planes_xor(work.state + b, &work.key);
     }
     for (uint8_t round = 1; round <= 10; round++) {
@@ -37,7 +37,7 @@ void ls_aes_encrypt(uint8_t *blocks, const uint8_t *keys, size_t count, uint8_t 
       }
     }
     for (uint8_t b = 0; b < blocks_per_key; b++) {
-      ls_aes_planes_store(work.state + b, first + b * LS_AES_BLOCK, stride, lanes);
+      ls_aes_planes_store(work.state + b, first + b * LS_AES_BLOCK, stride, width);
     }
   }
   ls_wipe(&work, sizeof work);

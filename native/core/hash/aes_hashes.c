@@ -1,20 +1,20 @@
 /* MMO, MDC-2 and MJH over the linked AES back end. docs/schemes/mss.md fixes their bytes. */
 #include "aes_steps.h"
 
-void ls_mmo_chain_step(uint8_t *values, size_t lanes) {
+void ls_mmo_chain_step(uint8_t *values, size_t width) {
   uint8_t before[LS_AES_LANE_BYTES];
-  memcpy(before, values, lanes * LS_AES_BLOCK);
-  ls_aes_encrypt_zero_key(values, lanes);
-  ls_xor(values, before, lanes * LS_AES_BLOCK);
+  memcpy(before, values, width * LS_AES_BLOCK);
+  ls_aes_encrypt_zero_key(values, width);
+  ls_xor(values, before, width * LS_AES_BLOCK);
   ls_wipe(before, sizeof before);
 }
 
-void ls_mmo_step(uint8_t *chains, const uint8_t *blocks, size_t lanes) {
+void ls_mmo_step(uint8_t *chains, const uint8_t *blocks, size_t width) {
   uint8_t keys[LS_AES_LANE_BYTES];
-  memcpy(keys, chains, lanes * LS_AES_BLOCK);
-  memcpy(chains, blocks, lanes * LS_AES_BLOCK);
-  ls_aes_encrypt(chains, keys, lanes, 1);
-  ls_xor(chains, blocks, lanes * LS_AES_BLOCK);
+  memcpy(keys, chains, width * LS_AES_BLOCK);
+  memcpy(chains, blocks, width * LS_AES_BLOCK);
+  ls_aes_encrypt(chains, keys, width, 1);
+  ls_xor(chains, blocks, width * LS_AES_BLOCK);
 }
 
 /* Multiplies by x in GF(2^128), as CMAC does (SP 800-38B, 6.1). */
@@ -26,10 +26,10 @@ static void double_block(uint8_t *block) {
 
 /* With X = L xor z: (L, R) = (mmo(R, X), 2 mmo(R, X xor 1) xor L). That the message enters the
  * plaintext half is our reading of Lee and Stam, and is unconfirmed. */
-void ls_mjh_step(uint8_t *chains, const uint8_t *blocks, size_t lanes) {
+void ls_mjh_step(uint8_t *chains, const uint8_t *blocks, size_t width) {
   uint8_t keys[LS_AES_LANE_BYTES] = {0}, inputs[2 * LS_AES_LANE_BYTES],
           pairs[2 * LS_AES_LANE_BYTES];
-  for (size_t lane = 0; lane < lanes; lane++) {
+  for (size_t lane = 0; lane < width; lane++) {
     uint8_t *input = inputs + 32 * lane;
     memcpy(keys + 16 * lane, chains + 32 * lane + 16, 16);
     memcpy(input, chains + 32 * lane, 16);
@@ -37,48 +37,48 @@ void ls_mjh_step(uint8_t *chains, const uint8_t *blocks, size_t lanes) {
     memcpy(input + 16, input, 16);
     input[31] ^= 1;
   }
-  memcpy(pairs, inputs, 32 * lanes);
-  ls_aes_encrypt(pairs, keys, lanes, 2);
-  ls_xor(pairs, inputs, 32 * lanes);
-  for (size_t lane = 0; lane < lanes; lane++) {
+  memcpy(pairs, inputs, 32 * width);
+  ls_aes_encrypt(pairs, keys, width, 2);
+  ls_xor(pairs, inputs, 32 * width);
+  for (size_t lane = 0; lane < width; lane++) {
     double_block(pairs + 32 * lane + 16);
     ls_xor(pairs + 32 * lane + 16, chains + 32 * lane, 16);
   }
-  memcpy(chains, pairs, 32 * lanes);
+  memcpy(chains, pairs, 32 * width);
 }
 
-void LS_PORTABLE(ls_mmo_chains)(uint8_t *values, const uint8_t *steps, size_t count) {
+void LS_KERNEL(ls_mmo_chains)(uint8_t *values, const uint8_t *steps, size_t count) {
 #if LS_AES_BATCH == 1
   for (; count--; values += LS_AES_BLOCK) {
     for (uint8_t left = *steps++; left; left--) ls_mmo_chain_step(values, 1);
   }
 #else
   /* Each pass gathers the chains that still have a step to take. */
-  uint8_t lanes[LS_AES_LANE_BYTES], *homes[LS_AES_BATCH];
+  uint8_t width[LS_AES_LANE_BYTES], *homes[LS_AES_BATCH];
   for (uint8_t step = 0, any = 1; any; step++) {
     size_t filled = 0;
     any = 0;
     for (size_t i = 0; i < count; i++) {
       if (steps[i] > step) {
         homes[filled] = values + i * LS_AES_BLOCK;
-        memcpy(lanes + filled * LS_AES_BLOCK, homes[filled], LS_AES_BLOCK);
+        memcpy(width + filled * LS_AES_BLOCK, homes[filled], LS_AES_BLOCK);
         filled++;
         any = 1;
       }
       if (filled < LS_AES_BATCH && i + 1 < count) continue;
-      ls_mmo_chain_step(lanes, filled);
-      while (filled) filled--, memcpy(homes[filled], lanes + filled * LS_AES_BLOCK, LS_AES_BLOCK);
+      ls_mmo_chain_step(width, filled);
+      while (filled) filled--, memcpy(homes[filled], width + filled * LS_AES_BLOCK, LS_AES_BLOCK);
     }
   }
-  ls_wipe(lanes, sizeof lanes);
+  ls_wipe(width, sizeof width);
 #endif
 }
 
-void LS_PORTABLE(ls_mmo_absorb)(uint8_t *chain, const uint8_t *blocks, size_t count) {
+void LS_KERNEL(ls_mmo_absorb)(uint8_t *chain, const uint8_t *blocks, size_t count) {
   for (; count--; blocks += LS_AES_BLOCK) ls_mmo_step(chain, blocks, 1);
 }
 
-void LS_PORTABLE(ls_mdc2_absorb)(uint8_t *chain, const uint8_t *blocks, size_t count) {
+void LS_KERNEL(ls_mdc2_absorb)(uint8_t *chain, const uint8_t *blocks, size_t count) {
   for (; count--; blocks += LS_AES_BLOCK) {
     ls_mmo_step(chain, blocks, 1);
     ls_mmo_step(chain + 16, blocks, 1);
@@ -90,6 +90,6 @@ void LS_PORTABLE(ls_mdc2_absorb)(uint8_t *chain, const uint8_t *blocks, size_t c
   }
 }
 
-void LS_PORTABLE(ls_mjh_absorb)(uint8_t *chain, const uint8_t *blocks, size_t count) {
+void LS_KERNEL(ls_mjh_absorb)(uint8_t *chain, const uint8_t *blocks, size_t count) {
   for (; count--; blocks += LS_AES_BLOCK) ls_mjh_step(chain, blocks, 1);
 }

@@ -6,7 +6,7 @@ typedef uint32_t blake_word;
 #define BLAKE_ROUNDS 14
 #define BLAKE_ROTATIONS 16, 12, 8, 7
 #define BLAKE_CONSTANT(i) ((uint32_t)(pi[(i) / 2] >> ((i) % 2 ? 0 : 32)))
-#include "blake_rounds.h"
+#include "blake_rounds.template.h"
 
 void ls_blake256_short(uint8_t digest[32], const uint8_t *data, uint8_t bytes) {
   uint8_t block[64] = {0};

@@ -6,7 +6,7 @@ typedef uint64_t blake_word;
 #define BLAKE_ROUNDS 16
 #define BLAKE_ROTATIONS 32, 25, 16, 11
 #define BLAKE_CONSTANT(i) pi[i]
-#include "blake_rounds.h"
+#include "blake_rounds.template.h"
 
 enum { BLOCK = LS_BLAKE512_BLOCK, LENGTH_AT = BLOCK - 16 };
 

@@ -1,10 +1,9 @@
 /* Haraka v2 (Kölbl, Lauridsen, Mendel and Rechberger) with the six rounds that PRUNE-HORST asks
- * for, and the AES-256 counter stream that goes with it. Counts are public; all else may be secret.
- */
+ * for, and the AES-256 key schedule that goes with it. */
 #ifndef LS_HASH_HARAKA_H
 #define LS_HASH_HARAKA_H
 
-#include "../support/bytes.h"
+#include "../backend.h"
 
 #define LS_HARAKA_ROUNDS 6
 #define LS_HARAKA_BYTES 32
@@ -26,7 +25,7 @@ static inline void ls_haraka512_truncate(uint8_t *out, const uint8_t *state) {
 
 #define LS_AES256_ROUNDS 14
 
-typedef struct {
+typedef struct ls_aes256_schedule {
   uint32_t words[LS_AES256_ROUNDS + 1][4];
 } ls_aes256_schedule;
 
@@ -43,31 +42,5 @@ static inline void ls_aes256_expand_with(ls_aes256_schedule *schedule, const uin
     }
   }
 }
-
-/* Hashes `count` inputs of 32 or 64 bytes to 32 bytes each. `out` may equal `in`. */
-typedef void ls_haraka_kernel(uint8_t *out, const uint8_t *in, size_t count);
-
-/* Replaces each node with its parent. It is the right child if its number is odd. A kernel may run
- * on past `count`, so the three arrays have LS_HARAKA_CLIMB_SLACK more entries, all of them set. */
-#define LS_HARAKA_CLIMB_SLACK 8
-typedef void ls_haraka_climb_kernel(uint8_t *nodes, const uint8_t *siblings,
-                                    const uint32_t *numbers, size_t count);
-
-typedef void ls_aes256_expand_kernel(ls_aes256_schedule *schedule, const uint8_t key[32]);
-
-/* Encrypts the 16-byte big-endian counters from `first` to first + count - 1. */
-typedef void ls_aes256_stream_kernel(uint8_t *out, const ls_aes256_schedule *schedule,
-                                     uint32_t first, size_t count);
-
-ls_haraka_kernel ls_haraka256, ls_haraka256_portable, ls_haraka512, ls_haraka512_portable;
-/* Gives NULL where gathering the pairs for ls_haraka512 is as quick. */
-#ifdef LS_DISPATCH
-ls_haraka_climb_kernel *ls_haraka_climber(void);
-#else
-static inline ls_haraka_climb_kernel *ls_haraka_climber(void) { return NULL; }
-#endif
-
-ls_aes256_expand_kernel ls_aes256_expand, ls_aes256_expand_portable;
-ls_aes256_stream_kernel ls_aes256_stream, ls_aes256_stream_portable;
 
 #endif

@@ -48,11 +48,11 @@ static inline void hash(uint8_t *out, const uint8_t *in, size_t count, size_t wi
   ls_wipe(state, sizeof state);
 }
 
-void LS_PORTABLE(ls_haraka256)(uint8_t *out, const uint8_t *in, size_t count) {
+void LS_KERNEL(ls_haraka256)(uint8_t *out, const uint8_t *in, size_t count) {
   hash(out, in, count, 2);
 }
 
-void LS_PORTABLE(ls_haraka512)(uint8_t *out, const uint8_t *in, size_t count) {
+void LS_KERNEL(ls_haraka512)(uint8_t *out, const uint8_t *in, size_t count) {
   hash(out, in, count, 4);
 }
 
@@ -66,12 +66,12 @@ static uint32_t substitute_word(uint32_t word) {
   return result;
 }
 
-void LS_PORTABLE(ls_aes256_expand)(ls_aes256_schedule *schedule, const uint8_t key[32]) {
+void LS_KERNEL(ls_aes256_expand)(ls_aes256_schedule *schedule, const uint8_t key[32]) {
   ls_aes256_expand_with(schedule, key, substitute_word);
 }
 
-void LS_PORTABLE(ls_aes256_stream)(uint8_t *out, const ls_aes256_schedule *schedule, uint32_t first,
-                                   size_t count) {
+void LS_KERNEL(ls_aes256_ctr)(uint8_t *out, const ls_aes256_schedule *schedule, uint32_t first,
+                              size_t count) {
   ls_aes_planes keys[LS_AES256_ROUNDS + 1], planes;
   uint8_t counters[64] = {0};
   for (size_t i = 0; i <= LS_AES256_ROUNDS; i++) load_keys(keys + i, schedule->words + i, 1);

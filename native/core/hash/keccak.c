@@ -13,7 +13,7 @@ const LS_ROM uint64_t ls_keccak_constants[24] = {
 typedef uint64_t keccak_word;
 #define KECCAK_INLINE static inline
 #define KECCAK_EACH LS_UNROLL_FOR_SPEED(5)
-#include "keccak_rounds.h"
+#include "keccak_rounds.template.h"
 
 void ls_keccak_permute(uint64_t state[25]) { keccak_permute(state); }
 

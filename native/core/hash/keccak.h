@@ -2,7 +2,7 @@
 #ifndef LS_HASH_KECCAK_H
 #define LS_HASH_KECCAK_H
 
-#include "../support/bytes.h"
+#include "../backend.h"
 
 /* Rates in bytes. SHA-3's is 200 less twice the digest. */
 #define LS_SHAKE128_RATE 168
@@ -26,10 +26,5 @@ void ls_keccak_update(ls_keccak *hash, const uint8_t *data, size_t bytes);
 
 /* Gives at most one rate of output. Also wipes the hash, whose input may have been secret. */
 void ls_keccak_finish(ls_keccak *hash, uint8_t suffix, uint8_t *digest, size_t bytes);
-
-/* SHAKE of `count` adjacent messages of one length, side by side. `digest_bytes` is a multiple of
- * 8. `digests` may equal `messages` if no digest is longer than a message. */
-void ls_shake_batch(uint8_t rate, uint8_t *digests, size_t digest_bytes, const uint8_t *messages,
-                    size_t message_bytes, size_t count);
 
 #endif

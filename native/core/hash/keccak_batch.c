@@ -1,5 +1,2 @@
-#include "../../lanes/baseline.h"
-
-#include "../../lanes/keccak.h"
-
-#include "../../lanes/batch.h"
+#include "lanes/keccak.h"
+#include "lanes/batch.template.h"

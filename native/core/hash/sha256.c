@@ -1,5 +1,7 @@
 #include "sha256.h"
+#include "words.h"
 
+#ifndef LS_SHA256_ENGINE
 /* FIPS 180-4, 5.3.3. */
 const LS_ROM uint32_t ls_sha256_initial[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
                                               0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
@@ -14,7 +16,31 @@ const LS_ROM uint32_t ls_sha256_constants[64] = {
     0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070,
     0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
+#endif
 
 #define SHA2_BITS 32
 #define SHA2_NAME(name) ls_sha256##name
-#include "sha2_stream.h"
+
+/* Each of these defines ls_sha256_blocks. Otherwise sha2_stream.template.h does. */
+#define SHA2_HAS_BLOCKS
+#if defined(LS_SHA256_COMPRESSION) || defined(LS_SHA256_ENGINE)
+#include "sha256_port.template.h"
+#elif defined(__AVR_HAVE_LPMX__) && defined(__AVR_HAVE_MOVW__)
+#include "sha256_avr.template.h"
+#elif defined(LS_SMALLEST)
+#undef SHA2_HAS_BLOCKS
+#elif defined(__GNUC__) && defined(__thumb2__) && defined(__ARMEL__) &&                            \
+    defined(__ARM_FEATURE_UNALIGNED) && __ARM_ARCH_PROFILE == 'M'
+#include "sha256_thumb2.template.h"
+#elif defined(LS_SHORT_KERNELS)
+#include "sha256_small.template.h"
+#else
+#undef SHA2_HAS_BLOCKS
+#endif
+
+#ifndef LS_SHA256_ENGINE
+#include "sha2_stream.template.h"
+#endif
+#ifdef LS_SHORT_KERNELS
+#include "sha256_padded.template.h"
+#endif

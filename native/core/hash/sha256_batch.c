@@ -1,5 +1,6 @@
-#include "../../lanes/baseline.h"
+#include "sha256.h"
 
-#include "../../lanes/sha256.h"
-
-#include "../../lanes/batch.h"
+#ifndef LS_SHA256_ENGINE
+#include "lanes/sha256.h"
+#include "lanes/batch.template.h"
+#endif

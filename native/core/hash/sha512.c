@@ -30,4 +30,4 @@ const LS_ROM uint64_t ls_sha512_constants[80] = {
 
 #define SHA2_BITS 64
 #define SHA2_NAME(name) ls_sha512##name
-#include "sha2_stream.h"
+#include "sha2_stream.template.h"

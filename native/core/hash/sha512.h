@@ -2,12 +2,12 @@
 #ifndef LS_HASH_SHA512_H
 #define LS_HASH_SHA512_H
 
-#include "../support/bytes.h"
+#include "../backend.h"
 
 #define LS_SHA512_BYTES 64
 #define LS_SHA512_BLOCK 128
 
-typedef struct {
+typedef struct ls_sha512 {
   uint64_t state[8];
   uint64_t length; /* in bytes */
   uint8_t block[LS_SHA512_BLOCK];
@@ -20,7 +20,5 @@ void ls_sha512_blocks(uint64_t state[8], const uint8_t *blocks, size_t count);
 void ls_sha512_begin(ls_sha512 *hash);
 void ls_sha512_update(ls_sha512 *hash, const uint8_t *data, size_t bytes);
 void ls_sha512_finish(ls_sha512 *hash, uint8_t digest[LS_SHA512_BYTES]);
-void ls_sha512_batch(const ls_sha512 *prefix, uint8_t *digests, size_t digest_bytes,
-                     const uint8_t *messages, size_t message_bytes, size_t count);
 
 #endif

@@ -1,5 +1,2 @@
-#include "../../lanes/baseline.h"
-
-#include "../../lanes/sha512.h"
-
-#include "../../lanes/batch.h"
+#include "lanes/sha512.h"
+#include "lanes/batch.template.h"

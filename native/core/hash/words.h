@@ -13,8 +13,8 @@
 #define LS_UNROLL(times)
 #endif
 
-/* Unrolls only in a build for speed. */
-#ifdef __OPTIMIZE_SIZE__
+/* Unrolls only in a build for speed, or in a file that asks before its first include. */
+#if defined(__OPTIMIZE_SIZE__) && !defined(LS_UNROLL_DESPITE_SIZE)
 #define LS_UNROLL_FOR_SPEED(times)
 #else
 #define LS_UNROLL_FOR_SPEED(times) LS_UNROLL(times)
@@ -27,7 +27,7 @@
 #define LS_WIPE_HASH ls_wipe
 #endif
 
-/* An instruction set with three-input logic defines these first. */
+/* An instruction set with three-input logic has defined these. */
 #ifndef ls_xor3
 #define ls_xor3(x, y, z) ((x) ^ (y) ^ (z))
 #define ls_choose(x, y, z) ((z) ^ ((x) & ((y) ^ (z))))
@@ -45,6 +45,19 @@ typedef uint32_t ls_loose_word __attribute__((aligned(1), may_alias));
 #define ls_word_store_be32 ls_store_be32
 #endif
 
+#ifdef __wasm_simd128__
+/* WebAssembly swaps bytes in vectors only. */
+static inline uint64_t ls_word_swap64(uint64_t word) {
+  typedef uint64_t halves __attribute__((vector_size(16)));
+  typedef int8_t bytes __attribute__((vector_size(16)));
+  const bytes reversed = {7, 6, 5, 4, 3, 2, 1, 0};
+  return ((halves)__builtin_wasm_swizzle_i8x16((bytes)(halves){word, word}, reversed))[0];
+}
+
+typedef uint64_t ls_loose_word64 __attribute__((aligned(1), may_alias));
+#define ls_word_load_be64(in) ls_word_swap64(*(const ls_loose_word64 *)(in))
+#define ls_word_store_be64(out, value) (*(ls_loose_word64 *)(out) = ls_word_swap64(value))
+#else
 static inline uint64_t ls_word_load_be64(const uint8_t *in) {
   return (uint64_t)ls_load_be32(in) << 32 | ls_load_be32(in + 4);
 }
@@ -53,6 +66,7 @@ static inline void ls_word_store_be64(uint8_t *out, uint64_t value) {
   ls_store_be32(out, (uint32_t)(value >> 32));
   ls_store_be32(out + 4, (uint32_t)value);
 }
+#endif
 
 static inline uint64_t ls_word_load_le64(const uint8_t *in) {
   return (uint64_t)ls_load_le32(in + 4) << 32 | ls_load_le32(in);

@@ -1,34 +1,32 @@
-/* The layouts are in docs/formats.md. */
-#include "leafsign/release.h"
+/* The policy and the image. The headers beside this are its other parts, so that a program names
+ * one file whatever config.h asks for. */
 #include "../hash/sha256.h"
+#include "signers.h"
 
-#define FILE_MAGIC 0x894c5353ul       /* \x89LSS */
-#define STATEMENT_MAGIC 0x894c4541ul  /* \x89LEA */
-#define STATEMENT_MAGIC2 0x46534947ul /* FSIG */
-#define TYPE_RELEASE 1
-#define VERSION 1
-
-enum { HEADER_VERSION = 4, HEADER_STATEMENT_BYTES = 5, HEADER_SIGNATURE_BYTES = 7 };
-
-enum {
-  AT_TYPE = 8,
-  AT_VERSION = 9,
-  AT_KEY_ID = 10,
-  AT_TIME = 26,
-  AT_READING = 34,
-  AT_SIZE = 35,
-  AT_DIGEST = 43,
-  AT_HAS_COUNTER = 75,
-  AT_COUNTER = 76,
-  AT_BOARD = 84
-};
+#if LS_WITH_SHA512_DIGEST
+#include "../hash/sha512.h"
+#endif
+#if LS_WITH_ROTATION
+#include "successor.template.h"
+#endif
+#if LS_WITH_ED25519 || LS_WITH_ECDSA_P256
+#include "classical.template.h"
+#endif
 
 /* Neither cleared nor erased memory looks like a check in progress. */
 enum { CLOSED = 0, IN_IMAGE = 0x5a, BEFORE_MAP = 0x69, IN_MAP = 0x96 };
 
-static uint64_t load_be64(const uint8_t *in) {
-  return (uint64_t)ls_load_be(in, 4) << 32 | ls_load_be(in + 4, 4);
-}
+#if LS_WITH_SHA512_DIGEST
+typedef ls_sha512 widest_hash;
+#define DIGEST(release, call, ...)                                                                 \
+  ((release)->facts.digest_bytes == LS_SHA512_BYTES ? ls_sha512_##call((ls_sha512 *)__VA_ARGS__)   \
+                                                    : ls_sha256_##call((ls_sha256 *)__VA_ARGS__))
+#else
+typedef ls_sha256 widest_hash;
+#define DIGEST(release, call, ...) ls_sha256_##call((ls_sha256 *)__VA_ARGS__)
+#endif
+
+LS_CHECK_ROOM(widest_hash, LS_DIGEST_WORKSPACE_BYTES);
 
 uint32_t ls_release_signature_bytes(const uint8_t header[LS_RELEASE_HEADER_BYTES]) {
   const uint32_t front = LS_RELEASE_HEADER_BYTES + ls_load_be(header + HEADER_STATEMENT_BYTES, 2);
@@ -36,107 +34,40 @@ uint32_t ls_release_signature_bytes(const uint8_t header[LS_RELEASE_HEADER_BYTES
   return ls_load_be(header, 4) == FILE_MAGIC && whole > front ? whole : 0;
 }
 
-static ls_release_verdict check_version(uint8_t version) {
-  if (version == VERSION) return LS_RELEASE_GOOD;
-  return version ? LS_RELEASE_NEWER_FORMAT : LS_RELEASE_MALFORMED;
+static uint8_t is_as_wanted(const char *wanted, const uint8_t *name, uint8_t bytes) {
+  return !wanted ||
+         (bytes && strlen(wanted) == bytes && ls_equal((const uint8_t *)wanted, name, bytes));
 }
 
-/* Leaves the source at the raw signature. */
-static ls_release_verdict read_statement(ls_source *source, uint8_t *statement, size_t *length) {
-  uint8_t header[LS_RELEASE_HEADER_BYTES];
-  const uint32_t whole = source->left;
-  ls_source_read(source, header, sizeof header);
-  if (ls_load_be(header, 4) != FILE_MAGIC) return LS_RELEASE_MALFORMED;
-  ls_release_verdict verdict = check_version(header[HEADER_VERSION]);
-  if (verdict != LS_RELEASE_GOOD) return verdict;
-  const size_t bytes = (size_t)ls_load_be(header + HEADER_STATEMENT_BYTES, 2);
-  if (ls_release_signature_bytes(header) != whole || bytes < AT_BOARD + 2 ||
-      bytes > LS_RELEASE_STATEMENT_MAX) {
-    return LS_RELEASE_MALFORMED;
-  }
-  ls_source_read(source, statement, bytes);
-  if (ls_load_be(statement, 4) != STATEMENT_MAGIC ||
-      ls_load_be(statement + 4, 4) != STATEMENT_MAGIC2 || statement[AT_TYPE] != TYPE_RELEASE) {
-    return LS_RELEASE_MALFORMED;
-  }
-  verdict = check_version(statement[AT_VERSION]);
-  if (verdict != LS_RELEASE_GOOD) return verdict;
-  const size_t name_at = AT_BOARD + 1u + statement[AT_BOARD];
-  if (name_at >= bytes || name_at + 1 + statement[name_at] != bytes || statement[AT_READING] > 1 ||
-      statement[AT_HAS_COUNTER] > 1 ||
-      (!statement[AT_HAS_COUNTER] && load_be64(statement + AT_COUNTER))) {
-    return LS_RELEASE_MALFORMED;
-  }
-  *length = bytes;
-  return LS_RELEASE_GOOD;
-}
-
-static ls_release_verdict check_signature(const ls_release_key *key, const uint8_t *statement,
-                                          size_t bytes, ls_source *signature, void *workspace) {
-  const ls_verifier *verifier = key->verifier;
-  ls_status status =
-      verifier->begin(workspace, key->scheme, key->public_key, key->public_key_bytes, signature);
-  if (status == LS_BAD_SCHEME || status == LS_BAD_PUBLIC_KEY) return LS_RELEASE_MISUSE;
-  if (status != LS_OK) return LS_RELEASE_BAD_SIGNATURE;
-  if (verifier->suite == LS_SUITE_SLH_DSA_SHA2 || verifier->suite == LS_SUITE_SLH_DSA_SHAKE) {
-    /* Pure signing with an empty context (FIPS 205, algorithm 24). */
-    const uint8_t frame[2] = {0, 0};
-    verifier->update(workspace, frame, sizeof frame);
-  }
-  verifier->update(workspace, statement, bytes);
-  return verifier->finish(workspace) == LS_OK ? LS_RELEASE_GOOD : LS_RELEASE_BAD_SIGNATURE;
-}
-
-static ls_release_verdict check_policy(const ls_release_policy *policy, const uint8_t *statement) {
-  const uint8_t board_bytes = statement[AT_BOARD];
-  if (policy->board && (!board_bytes || strlen(policy->board) != board_bytes ||
-                        memcmp(policy->board, statement + AT_BOARD + 1, board_bytes) != 0)) {
-    return LS_RELEASE_WRONG_BOARD;
-  }
-  if ((policy->needs_counter && !statement[AT_HAS_COUNTER]) ||
-      load_be64(statement + AT_COUNTER) < policy->min_counter) {
+static ls_release_verdict check_policy(const ls_release_policy *policy,
+                                       const ls_release_facts *facts) {
+  if (!is_as_wanted(policy->board, facts->board, facts->board_bytes)) return LS_RELEASE_WRONG_BOARD;
+  if (!is_as_wanted(policy->role, facts->role, facts->role_bytes)) return LS_RELEASE_WRONG_ROLE;
+  if ((policy->needs_counter && !facts->has_counter) || facts->counter < policy->min_counter) {
     return LS_RELEASE_COUNTER_TOO_LOW;
   }
   return LS_RELEASE_GOOD;
 }
 
-static ls_release_verdict admit(uint8_t *statement, const ls_release_policy *policy,
-                                ls_source *signature, void *workspace, size_t workspace_bytes) {
-  size_t bytes = 0;
-  ls_release_verdict verdict = read_statement(signature, statement, &bytes);
-  if (verdict != LS_RELEASE_GOOD) return verdict;
-  for (size_t i = 0; i < policy->key_count; i++) {
-    const ls_release_key *key = &policy->keys[i];
-    if (memcmp(key->id, statement + AT_KEY_ID, LS_KEY_ID_BYTES) != 0) continue;
-    if (key->verifier->suite != key->scheme[0] || workspace_bytes < sizeof(ls_sha256) ||
-        workspace_bytes < key->verifier->workspace_bytes) {
-      return LS_RELEASE_MISUSE;
-    }
-    verdict = check_signature(key, statement, bytes, signature, workspace);
-    return verdict == LS_RELEASE_GOOD ? check_policy(policy, statement) : verdict;
-  }
-  return LS_RELEASE_UNKNOWN_KEY;
+static ls_release_verdict refuse(ls_release *release, ls_release_verdict verdict) {
+  memset(&release->facts, 0, sizeof release->facts);
+  release->stage = CLOSED;
+  return release->verdict = verdict;
 }
 
-ls_release_verdict ls_release_begin(ls_release *release, const ls_release_policy *policy,
-                                    ls_source *signature, void *workspace, size_t workspace_bytes) {
-  const uint8_t *statement = release->statement;
-  ls_release_facts *facts = &release->facts;
+ls_release_verdict(ls_release_begin)(ls_release *release, const ls_release_policy *policy,
+                                     ls_source *signature, void *workspace,
+                                     size_t workspace_bytes) {
   memset(release, 0, sizeof *release);
-  release->verdict = admit(release->statement, policy, signature, workspace, workspace_bytes);
-  if (release->verdict != LS_RELEASE_GOOD) return release->verdict;
-  facts->time = load_be64(statement + AT_TIME);
-  facts->size = release->left = load_be64(statement + AT_SIZE);
-  facts->counter = load_be64(statement + AT_COUNTER);
-  facts->has_counter = statement[AT_HAS_COUNTER];
-  facts->is_address_map = statement[AT_READING];
-  facts->board_bytes = statement[AT_BOARD];
-  facts->board = statement + AT_BOARD + 1;
-  facts->name_bytes = facts->board[facts->board_bytes];
-  facts->name = facts->board + facts->board_bytes + 1;
   release->hash = workspace;
-  ls_sha256_begin((ls_sha256 *)release->hash);
-  release->stage = facts->is_address_map ? BEFORE_MAP : IN_IMAGE;
+  (void)ls_take_hash_failure();
+  if (workspace_bytes < sizeof(widest_hash)) return refuse(release, LS_RELEASE_MISUSE);
+  ls_release_verdict verdict = check_signers(release, policy, signature, workspace_bytes);
+  if (verdict == LS_RELEASE_GOOD) verdict = check_policy(policy, &release->facts);
+  if (verdict != LS_RELEASE_GOOD) return refuse(release, verdict);
+  release->left = release->facts.size;
+  DIGEST(release, begin, release->hash);
+  release->stage = release->facts.is_address_map ? BEFORE_MAP : IN_IMAGE;
   return LS_RELEASE_GOOD;
 }
 
@@ -153,7 +84,7 @@ static uint8_t require(ls_release *release, uint8_t condition) {
 static void absorb_number(ls_release *release, uint32_t value) {
   uint8_t field[4];
   ls_store_be(field, value, sizeof field);
-  ls_sha256_update((ls_sha256 *)release->hash, field, sizeof field);
+  DIGEST(release, update, release->hash, field, sizeof field);
 }
 
 void ls_release_start_address(ls_release *release, uint32_t address) {
@@ -176,16 +107,59 @@ void ls_release_update(ls_release *release, const uint8_t *firmware, size_t byte
   }
   if (fits_segment) release->segment_left -= (uint32_t)bytes;
   release->left -= bytes;
-  if (bytes) ls_sha256_update((ls_sha256 *)release->hash, firmware, bytes);
+  if (bytes) DIGEST(release, update, release->hash, firmware, bytes);
 }
 
 ls_release_verdict ls_release_finish(ls_release *release) {
-  uint8_t digest[LS_SHA256_BYTES];
+  uint8_t digest[LS_WITH_SHA512_DIGEST ? 64 : 32];
   const uint8_t is_open = release->stage == IN_IMAGE || release->stage == IN_MAP;
   if (require(release, is_open && release->left == 0 && release->segment_left == 0)) {
-    ls_sha256_finish((ls_sha256 *)release->hash, digest);
-    require(release, ls_equal(digest, release->statement + AT_DIGEST, sizeof digest));
+    DIGEST(release, finish, release->hash, digest);
+    if (ls_take_hash_failure()) return refuse(release, LS_RELEASE_HASH_FAILED);
+#if LS_WITH_HARDENING
+    release->is_image_witnessed = ls_equal(release->facts.digest, digest, LS_SHA256_BYTES);
+#endif
+    require(release, ls_equal(digest, release->facts.digest, release->facts.digest_bytes));
   }
   release->stage = CLOSED;
   return release->verdict;
 }
+
+ls_release_verdict ls_release_check(ls_release *release, const ls_release_policy *policy,
+                                    const void *update, size_t bytes) {
+  uint64_t workspace[(LS_VERIFY_WORKSPACE_MAX + 7) / 8];
+  ls_source signature = {(const uint8_t *)update, 0, NULL, 0};
+  uint32_t image_at =
+      bytes < LS_RELEASE_HEADER_BYTES ? 0 : ls_release_signature_bytes(signature.data);
+  if (image_at > bytes) image_at = 0;
+  signature.left = image_at;
+  (ls_release_begin)(release, policy, &signature, workspace, sizeof workspace);
+  const uint8_t *image = (const uint8_t *)update + image_at;
+  /* The size is 0 unless the signature is good, and a short image fails at the end. */
+  if (release->facts.size <= bytes - image_at)
+    ls_release_update(release, image, (size_t)release->facts.size);
+  const ls_release_verdict verdict = ls_release_finish(release);
+  release->hash = NULL;
+  if (verdict == LS_RELEASE_GOOD) release->image = image;
+  return verdict;
+}
+
+#if LS_WITH_HARDENING
+uint32_t ls_release_confirm(const ls_release *release, const ls_release_policy *policy) {
+  /* The compiler must not learn its answer from the first verdict's. */
+  const ls_release *volatile hidden = release;
+  ls_release_facts facts;
+  release = hidden;
+  if (release->verdict != LS_RELEASE_GOOD || release->is_image_witnessed != 1 ||
+      !release->witnesses || release->witnesses < policy->threshold) {
+    return 0;
+  }
+  /* A skip may have misread the statement, too. */
+  memset(&facts, 0, sizeof facts);
+  const uint8_t is_good =
+      read_fields(release->statement, release->statement_bytes, &facts) == LS_RELEASE_GOOD &&
+      facts.counter == release->facts.counter && facts.size == release->facts.size &&
+      check_policy(policy, &facts) == LS_RELEASE_GOOD;
+  return is_good ? LS_RELEASE_CONFIRMED : 0;
+}
+#endif

@@ -5,11 +5,28 @@
 #include "leafsign/common.h"
 #include <string.h>
 
-/* Constant tables would otherwise be copied into the AVR's RAM. */
-#ifdef __AVR__
+/* Constant tables would otherwise be copied into the AVR's RAM. Only GNU C can say so. */
+#if defined(__AVR__) && (defined(__STRICT_ANSI__) || defined(__cplusplus))
+#undef LS_TABLES_IN_RAM
+#define LS_TABLES_IN_RAM
+#endif
+#if defined(__AVR__) && !defined(LS_TABLES_IN_RAM)
 #define LS_ROM __flash
 #else
 #define LS_ROM
+#endif
+
+/* A small verifier has kernels of its own on SHA-256, in place of those that are written for lanes.
+ */
+#if defined(LS_SMALL) && defined(LS_NO_SECRETS)
+#define LS_SHORT_KERNELS
+#endif
+
+/* Whether the port's SHA-256 has failed since this was last asked. */
+#if defined(LS_SHA256_COMPRESSION) || defined(LS_SHA256_ENGINE)
+uint8_t ls_take_hash_failure(void);
+#else
+static inline uint8_t ls_take_hash_failure(void) { return 0; }
 #endif
 
 /* For buffers that vector kernels read, so that no load straddles two cache lines. */
@@ -17,13 +34,6 @@
 #define LS_VECTOR_ALIGNED __attribute__((aligned(64)))
 #else
 #define LS_VECTOR_ALIGNED
-#endif
-
-/* A build that brings faster kernels defines LS_DISPATCH and supplies the plain names itself. */
-#ifdef LS_DISPATCH
-#define LS_PORTABLE(name) name##_portable
-#else
-#define LS_PORTABLE(name) name
 #endif
 
 /* Marks a value that is derived from secrets but is published, for the constant-time check. */

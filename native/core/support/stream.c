@@ -22,7 +22,12 @@ uint32_t ls_source_read_be(ls_source *source, uint8_t bytes) {
 
 ls_status ls_source_verdict(const ls_source *source, const uint8_t *root, const uint8_t *trusted,
                             size_t bytes) {
+  if (ls_take_hash_failure()) return LS_IO;
   if (source->failed || source->left != 0) return LS_MALFORMED;
+#if LS_WITH_HARDENING
+  /* The same verdict by a second way, for ls_release_confirm. Every source is writable. */
+  ((volatile ls_source *)source)->failed = !bytes || !ls_equal(trusted, root, bytes);
+#endif
   return ls_equal(root, trusted, bytes) ? LS_OK : LS_MISMATCH;
 }
 

@@ -1,10 +1,11 @@
-import { LeafsignError } from '../../errors.js';
-import { type Audit, auditSignatures } from '../../node/audit.js';
-import { openSigner } from '../../node/signer.js';
-import { type Define, onRun } from '../command.js';
+import type { Trust } from '../../entries/node.js';
+import { type Audit, auditSignatures, LeafsignError, openSigner, readPublicKey } from '../../entries/node.js';
+import { inspect } from '../../entries/shared/node-verify.js';
+import { type Define, examples, onRun } from '../command.js';
 import { addPassphraseFlag, addStoreFlag, type KeyFlags, withKeyOptions } from '../key-options.js';
+import { keySource } from '../key-source.js';
 import type { Report } from '../output.js';
-import { readTrustFile } from '../public-input.js';
+import { withKeyFiles } from '../public-input.js';
 
 interface Flags extends KeyFlags {
   readonly pub: string;
@@ -31,10 +32,16 @@ function failureOf(
 }
 
 async function audit(directory: string, flags: Flags): Promise<Report> {
-  const trust = await readTrustFile(flags.pub, () => ({ scheme: flags.scheme }));
-  const found = await withKeyOptions(flags, 'Checking', async (options) => {
-    const owner = flags.key === undefined ? undefined : await openSigner(flags.key, options);
-    return auditSignatures(directory, trust, owner).finally(() => owner?.close());
+  const { pub, scheme } = flags;
+  const run = (trust: Trust): Promise<Audit> =>
+    withKeyOptions(flags, 'Checking', async (options) => {
+      const owner =
+        flags.key === undefined ? undefined : await openSigner(await keySource(flags.key), options);
+      return auditSignatures(directory, trust, owner).finally(() => owner?.close());
+    });
+  const found = await withKeyFiles([pub], scheme, async ([file = '']) => {
+    const isKeyring = (await inspect(file, { scheme })).type === 'keyring';
+    return run(isKeyring || scheme === undefined ? file : await readPublicKey(file, { scheme }));
   });
   const failure = failureOf(found, directory);
   return {
@@ -63,5 +70,6 @@ export const define: Define = (program) => {
     .requiredOption('--pub <file>', 'the public key, or a keyring')
     .option('--scheme <scheme>', "the key's scheme, if its file does not say")
     .option('--key <file>', 'a PRUNE-HORST private key, to detect forgeries too');
+  examples(command, 'audit published --pub release.pub');
   onRun(addStoreFlag(addPassphraseFlag(command)), audit);
 };

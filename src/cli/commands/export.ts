@@ -1,38 +1,54 @@
 import { Option } from 'commander';
-import { LeafsignError } from '../../errors.js';
-import { exportKey } from '../../keys/private-forms.js';
-import { createDurably, refuseExisting } from '../../node/files.js';
-import { type Define, onRun } from '../command.js';
+import { exportKey, LeafsignError } from '../../entries/node.js';
+import { type Define, examples, onRun } from '../command.js';
+import { refuseSharedStdin } from '../io.js';
 import { addPassphraseFlag, type KeyFlags, withKeyOptions } from '../key-options.js';
 import type { Report } from '../output.js';
+import { hasPkcs8Passphrase, pkcs8Passphrase } from '../passphrase.js';
+import { newFile } from '../write.js';
 
 interface Flags extends KeyFlags {
+  readonly pkcs8PassphraseFile?: string;
+  readonly askPkcs8Passphrase?: boolean;
   readonly out: string;
   readonly format: 'pem' | 'der';
 }
 
 async function exportTo(path: string, flags: Flags): Promise<Report> {
   const { out, format } = flags;
-  if (out !== '-') refuseExisting(out);
-  else if (process.stdout.isTTY)
+  const create = out === '-' ? undefined : newFile(out, 0o600);
+  if (!create && process.stdout.isTTY)
     throw new LeafsignError(
       'INVALID_ARGUMENT',
       'a private key is never printed on a terminal; pipe it, or name a file',
     );
-  const secret = await withKeyOptions(flags, 'Exporting', (options) =>
-    exportKey(path, { ...options, format }),
+  refuseSharedStdin(flags.passphraseFile, flags.pkcs8PassphraseFile);
+  const encrypted = flags.askPkcs8Passphrase === true || hasPkcs8Passphrase(flags.pkcs8PassphraseFile);
+  const sealing = encrypted
+    ? { pkcs8Passphrase: () => pkcs8Passphrase(flags.pkcs8PassphraseFile, true) }
+    : {};
+  const secret = await withKeyOptions(flags, 'Exporting', ({ passphrase }) =>
+    exportKey(path, { passphrase, format, ...sealing }),
   );
-  const json = { key: path, out, format };
-  if (out === '-') return { stdout: secret, json, lines: [] };
-  await createDurably(out, secret, 0o600).finally(() => secret.fill(0));
-  return { json, lines: [`Wrote the private key to ${out}, which has no passphrase`] };
+  const json = { key: path, out, format, encrypted };
+  if (!create) return { stdout: secret, json, lines: [] };
+  await create(secret).finally(() => secret.fill(0));
+  return {
+    json,
+    lines: [
+      `Wrote the private key to ${out}, ${encrypted ? 'under its passphrase' : 'which has no passphrase'}`,
+    ],
+  };
 }
 
 export const define: Define = (program) => {
   const command = program
     .command('export <key>')
-    .description('write an SLH-DSA private key as unencrypted PKCS#8; never overwrites')
+    .description('write an SLH-DSA private key as PKCS#8; never overwrites')
     .requiredOption('--out <file>', 'a new file, with mode 0600')
+    .option('--pkcs8-passphrase-file <file>', 'encrypt the new file under the first line of this one')
+    .option('--ask-pkcs8-passphrase', 'the same, typed at a prompt')
     .addOption(new Option('--format <format>', 'the encoding').choices(['pem', 'der']).default('pem'));
+  examples(command, 'export release.key --out release.pem --ask-pkcs8-passphrase');
   onRun(addPassphraseFlag(command), exportTo);
 };

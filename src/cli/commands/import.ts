@@ -1,19 +1,20 @@
-import { importKey, MAX_PRIVATE_KEY_BYTES } from '../../keys/private-forms.js';
-import { type Define, onRun } from '../command.js';
-import { readInput } from '../io.js';
-import { addPassphraseFlag, type KeyFlags, newPassphrase } from '../key-options.js';
+import { importKey, MAX_PRIVATE_KEY_BYTES } from '../../entries/node.js';
+import { type Define, examples, onRun } from '../command.js';
+import { readInput, refuseSharedStdin } from '../io.js';
+import { addPassphraseFlag, type KeyFlags } from '../key-options.js';
 import type { Report } from '../output.js';
-import { refuseSharedStdin } from '../public-input.js';
+import { newPassphrase, pkcs8Passphrase } from '../passphrase.js';
 
 async function importFrom(
   file: string,
   name: string,
-  flags: KeyFlags & { readonly askPassphrase?: boolean },
+  flags: KeyFlags & { readonly askPassphrase?: boolean; readonly pkcs8PassphraseFile?: string },
 ): Promise<Report> {
-  refuseSharedStdin(file, flags.passphraseFile);
-  const passphrase = await newPassphrase(flags, flags.askPassphrase === true);
+  refuseSharedStdin(file, flags.passphraseFile, flags.pkcs8PassphraseFile);
+  const passphrase = await newPassphrase(flags.passphraseFile, flags.askPassphrase === true);
   const bytes = await readInput(file, MAX_PRIVATE_KEY_BYTES);
-  const { publicKey: _, ...key } = await importKey(name, bytes, { passphrase }).finally(() => bytes.fill(0));
+  const options = { passphrase, pkcs8Passphrase: () => pkcs8Passphrase(flags.pkcs8PassphraseFile, false) };
+  const { publicKey: _, ...key } = await importKey(name, bytes, options).finally(() => bytes.fill(0));
   return {
     json: key,
     lines: [`Imported the ${key.scheme} key ${key.keyId}: ${key.keyPath} and ${key.publicKeyPath}`],
@@ -24,6 +25,11 @@ export const define: Define = (program) => {
   const command = program
     .command('import <file> <name>')
     .description('make NAME.key and NAME.pub from an SLH-DSA key in PKCS#8; never overwrites')
+    .option(
+      '--pkcs8-passphrase-file <file>',
+      'its first line opens an encrypted FILE; otherwise you are asked',
+    )
     .option('--ask-passphrase', 'protect the new key file with a passphrase typed at a prompt');
+  examples(command, 'import release.pem release');
   onRun(addPassphraseFlag(command), importFrom);
 };

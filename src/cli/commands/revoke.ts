@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
-import { LeafsignError } from '../../errors.js';
-import { revokeKey } from '../../keys/keyring-file.js';
-import { nodeSha256 } from '../../node/sha256.js';
-import { MAX_KEYRING_BYTES, readKeyring } from '../../release/keyring.js';
-import type { PublicKey } from '../../release/public-key.js';
-import { type Define, onRun, wholeNumber } from '../command.js';
-import { readInput } from '../io.js';
+import type { PublicKey } from '../../entries/node.js';
+import { readPublicKey, revokeKey } from '../../entries/node.js';
+import { inspect } from '../../entries/shared/node-verify.js';
+import { type Define, examples, onRun, wholeNumber } from '../command.js';
+import { naming } from '../io.js';
 import { notice, type Report } from '../output.js';
-import { readPublicKeyFile } from '../public-input.js';
+import { readPublicFile } from '../public-input.js';
+import { invalid } from '../refuse.js';
 
 interface Flags {
   readonly keyring: string;
@@ -17,13 +16,20 @@ interface Flags {
 
 /** A key that came through a rotation has no .pub file, so its id will do. */
 async function keyNamed(name: string, { keyring, scheme }: Flags): Promise<PublicKey> {
-  if (!/^[\da-f]{32}$/i.test(name) || existsSync(name)) return readPublicKeyFile(name, scheme);
-  const { keys, rotations } = readKeyring(await readInput(keyring, MAX_KEYRING_BYTES), nodeSha256);
-  const key = [...keys, ...rotations.map(({ successor }) => successor)].find(
-    ({ id }) => id === name.toLowerCase(),
-  );
-  if (key) return key;
-  throw new LeafsignError('INVALID_ARGUMENT', `${keyring} does not hold the key ${name}`);
+  const isId = /^[\da-f]{32}$/i.test(name) && !existsSync(name);
+  const path = isId ? keyring : name;
+  const file = await readPublicFile(path);
+  return naming(path, async () => {
+    // A key that is revoked already can be revoked again, so this goes by what the file names, not what it trusts.
+    const found = await inspect(file, { scheme });
+    const keys =
+      found.type === 'keyring' ? found.named : [await readPublicKey(file, { scheme, onWarning: notice })];
+    const [key, ...others] = new Map(
+      keys.filter(({ id }) => !isId || id === name.toLowerCase()).map((key) => [key.id, key]),
+    ).values();
+    if (others.length) invalid('it holds several keys; give the id of the one to revoke');
+    return key ?? invalid(`it does not hold the key ${isId ? name : 'to revoke'}`);
+  });
 }
 
 async function revoke(name: string, flags: Flags): Promise<Report> {
@@ -31,7 +37,7 @@ async function revoke(name: string, flags: Flags): Promise<Report> {
   const change = await revokeKey(await keyNamed(name, flags), { keyring, fromIndex, onWarning: notice });
   const extent = fromIndex ? `from index ${fromIndex} on` : 'outright';
   return {
-    json: { keyId: change.keyId, fromIndex, keyring, change: change.keyring },
+    json: { keyId: change.keyId, fromIndex, keyring, change: change.keyring, cutOff: change.cutOff },
     lines: [`The key ${change.keyId} is revoked ${extent}: ${keyring} is ${change.keyring}`],
   };
 }
@@ -47,5 +53,6 @@ export const define: Define = (program) => {
       wholeNumber('--from-index'),
     )
     .option('--scheme <scheme>', 'for a key that does not name its own');
+  examples(command, 'revoke stolen.pub --keyring keyring');
   onRun(command, revoke);
 };

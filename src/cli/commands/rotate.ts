@@ -1,11 +1,11 @@
-import { rotateKey } from '../../keys/keyring-file.js';
-import { type Define, onRun } from '../command.js';
-import { addPassphraseFlag, addStoreFlag, type KeyFlags, withKeyOptions } from '../key-options.js';
+import { rotateKey } from '../../entries/node.js';
+import { type Define, examples, onRun } from '../command.js';
+import { refuseSharedStdin } from '../io.js';
 import type { Report } from '../output.js';
-import { readPublicKeyFile, refuseSharedStdin } from '../public-input.js';
+import { readPublicKeyFile } from '../public-input.js';
+import { addSignerFlags, type SignerFlags, withSigner } from '../signer.js';
 
-interface Flags extends KeyFlags {
-  readonly key: string;
+interface Flags extends SignerFlags {
   readonly to: string;
   readonly keyring: string;
   readonly scheme?: string;
@@ -13,11 +13,9 @@ interface Flags extends KeyFlags {
 
 async function rotate(flags: Flags): Promise<Report> {
   const { keyring } = flags;
-  refuseSharedStdin(flags.to, flags.passphraseFile);
+  refuseSharedStdin(flags.to, flags.key, flags.passphraseFile);
   const to = await readPublicKeyFile(flags.to, flags.scheme);
-  const change = await withKeyOptions(flags, 'Signing', (options) =>
-    rotateKey(flags.key, { ...options, to, keyring }),
-  );
+  const change = await withSigner(flags, (signer) => rotateKey(signer, { to, keyring }));
   return {
     json: { from: change.keyId, to: to.id, keyring, change: change.keyring },
     lines: [`The key ${change.keyId} is succeeded by ${to.id}: ${keyring} is ${change.keyring}`],
@@ -28,9 +26,9 @@ export const define: Define = (program) => {
   const command = program
     .command('rotate')
     .description('have a key sign its successor, which takes one of its signatures')
-    .requiredOption('--key <file>', 'the old private key')
     .requiredOption('--to <file>', 'the new public key')
     .requiredOption('--keyring <file>', 'where the rotation goes; a new one starts with the old key')
     .option('--scheme <scheme>', 'for a new key that does not name its own');
-  onRun(addStoreFlag(addPassphraseFlag(command)), rotate);
+  examples(command, 'rotate --key old.key --to new.pub --keyring keyring');
+  onRun(addSignerFlags(command, 'the old private key'), rotate);
 };

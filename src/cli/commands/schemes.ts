@@ -1,44 +1,101 @@
-import { describe, findScheme, PROFILES, profileOf } from '../../schemes/catalogue.js';
-import type { Description, Profile } from '../../schemes/profile.js';
-import { type Define, onRun } from '../command.js';
+import {
+  DEFAULT_SCHEME,
+  describeScheme,
+  type FamilyFacts,
+  listFamilies,
+  type SchemeFacts,
+} from '../../entries/node.js';
+import { type Define, examples, onRun } from '../command.js';
 import type { Report } from '../output.js';
 
-interface Listed extends Description {
-  readonly name: string;
-}
+/** One scheme of each family, in the order in which to consider them. */
+const CHOICES = [
+  [
+    'Stateless standards: safe to copy, to back up and to use in CI',
+    DEFAULT_SCHEME,
+    'slh-dsa-sha2-128f',
+    'slh-dsa-sha2-256s',
+  ],
+  [
+    'Stateful standards: small signatures, but the key must never be copied',
+    'lms-sha256-n32-h10-w4',
+    'hss-sha256-n32-h10-w4-h10-w8',
+    'xmss-sha2-10-256',
+  ],
+  [
+    'Research schemes: read about their security before you ship one',
+    'mss-mjh256-h16-w2-k2',
+    'xmss-plus-h16-w16-k4',
+    'prune-horst-s',
+    'sphincs-256',
+    'lamport-plus-h8',
+  ],
+] as const;
 
-function capacityText({ capacity }: Description): string {
+const DIGEST_CAP = 'A release has at most 128 bits against collisions, or 256 with --digest sha512.';
+
+function capacityText({ capacity }: SchemeFacts): string {
   if (capacity === undefined) return 'no limit';
   return capacity > 1n << 20n ? `2^${capacity.toString(2).length - 1}` : String(capacity);
 }
 
-function familyLines({ patterns, notes }: Profile, schemes: readonly Listed[]): string[] {
-  const entries = schemes.flatMap((scheme) => [
-    `  ${scheme.name}`,
+function overview(families: readonly FamilyFacts[]): string[] {
+  const row = (name: string, capacity: string, bytes: string): string =>
+    `${name.padEnd(34)}${capacity.padStart(10)}${bytes.padStart(12)}`;
+  const rowOf = (scheme: SchemeFacts): string =>
+    row(
+      `  ${scheme.name}${scheme.name === DEFAULT_SCHEME ? ' (default)' : ''}`,
+      capacityText(scheme),
+      String(scheme.signatureBytes),
+    );
+  return [
+    row('', 'Signatures', 'Bytes each'),
+    ...CHOICES.flatMap(([heading, ...names]) => [heading, ...names.map(describeScheme).map(rowOf)]),
+    '',
+    DIGEST_CAP,
+    'For sizes and security, name a scheme or a family, as in `leafsign schemes lms`:',
+    `  ${families.map(({ family }) => family).join(' ')}`,
+  ];
+}
+
+function familyLines({ patterns, notes, examples }: FamilyFacts): string[] {
+  const entries = examples.flatMap((scheme) => [
+    `  ${scheme.name}${scheme.name === DEFAULT_SCHEME ? ' (default)' : ''}`,
     `      ${scheme.standard ?? 'research'}; ${scheme.kind}; ${scheme.forwardSecure ? '' : 'not '}forward-secure; signatures: ${capacityText(scheme)}`,
     `      signature ${scheme.signatureBytes} bytes, public key ${scheme.publicKeyBytes} bytes`,
     `      security: ${scheme.security}`,
   ]);
-  return [...patterns, ...entries, ...notes.map((note) => `  * ${note}`), ''];
+  return [...patterns, ...entries, ...[...notes, DIGEST_CAP].map((note) => `  * ${note}`)];
+}
+
+/** A family goes by its own name, or by the start of its schemes' names, such as hss. */
+function familiesFor(name: string): FamilyFacts[] {
+  const [all, word] = [listFamilies(), name.toLowerCase()];
+  const named =
+    all.find(({ family }) => family === word) ??
+    all.find(({ patterns }) =>
+      patterns.some((pattern) => /^[a-z-]+?(?=-[{A-Z]|-h[A-Z])/.exec(pattern)?.[0] === word),
+    );
+  if (named) return [named];
+  const one = describeScheme(name);
+  const { patterns = [], notes = [] } = all.find(({ family }) => family === one.family) ?? {};
+  return [{ family: one.family, patterns, notes, examples: [one] }];
 }
 
 async function schemes(name: string | undefined): Promise<Report> {
-  const families = (name === undefined ? PROFILES : [profileOf(findScheme(name))]).map((profile) => {
-    const listed = (name === undefined ? profile.examples : [name]).map(findScheme);
-    return {
-      profile,
-      listed: listed.map((scheme) => ({ name: scheme.name, family: scheme.family, ...describe(scheme) })),
-    };
-  });
+  const families = name === undefined ? listFamilies() : familiesFor(name);
   return {
     json: {
-      schemes: families.flatMap(({ listed }) => listed),
-      families: families.map(({ profile: { family, patterns, notes } }) => ({ family, patterns, notes })),
+      schemes: families.flatMap(({ examples }) => examples),
+      families: families.map(({ examples: _, ...family }) => family),
     },
-    lines: families.flatMap(({ profile, listed }) => familyLines(profile, listed)).slice(0, -1),
+    lines: name === undefined ? overview(families) : families.flatMap(familyLines),
   };
 }
 
 export const define: Define = (program) => {
-  onRun(program.command('schemes [scheme]').description('list the schemes, or describe one'), schemes);
+  const command = program
+    .command('schemes [name]')
+    .description('choose a scheme, or describe one or its family');
+  onRun(examples(command, 'schemes', 'schemes lms'), schemes);
 };

@@ -1,80 +1,85 @@
 import { Option } from 'commander';
-import { LeafsignError } from '../../errors.js';
-import { type KeySignOptions, openSigner } from '../../node/signer.js';
-import type { SignFirmwareOptions } from '../../release/sign-firmware.js';
-import { encodeSigned, parseSignatureFile } from '../../release/signature-file.js';
-import { MAX_RAW_MESSAGE_BYTES } from '../../verify.js';
-import type { AnySigner } from '../board.js';
-import { type Define, onRun, wholeNumber } from '../command.js';
-import { readInput, streamInput, writeOutput } from '../io.js';
-import { addPassphraseFlag, addStoreFlag, type KeyFlags, withKeyOptions } from '../key-options.js';
+import { toBareLms } from '../../entries/node.js';
+import type { Signer, SigningOptions } from '../../entries/signing.js';
+import { type Define, examples, onRun } from '../command.js';
+import type { ContentFlags } from '../formats/format.js';
+import { addContentFlags, formatFor, givenTime } from '../formats/index.js';
+import { MAX_RAW_MESSAGE_BYTES, readInput, refuseSharedStdin } from '../io.js';
+import { addMessageFlags, type MessageFlags, messageOptions } from '../message-flags.js';
 import { notice, type Report } from '../output.js';
+import { invalid } from '../refuse.js';
+import { addSignerFlags, type SignerFlags, withSigner } from '../signer.js';
+import { addSigningFlags, outputOf, signingOptions, writeSigned } from '../signing.js';
 
-interface Flags extends KeyFlags, KeySignOptions, SignFirmwareOptions {
-  readonly key?: string;
-  readonly port?: string;
+interface Flags extends SignerFlags, MessageFlags, ContentFlags, SigningOptions {
   readonly out?: string;
-  readonly binary?: boolean;
-  readonly raw?: boolean;
+  readonly bare?: boolean;
 }
 
-async function signatureOn(file: string, signer: AnySigner, flags: Flags): Promise<Uint8Array | string> {
-  if (flags.raw) return signer.sign(await readInput(file, MAX_RAW_MESSAGE_BYTES), flags);
-  const text = await signer.signFirmware(streamInput(file), { ...flags, onWarning: notice });
-  return flags.binary ? encodeSigned(parseSignatureFile(text)) : text;
+async function signRaw(file: string, signer: Signer, flags: Flags): Promise<Uint8Array> {
+  const message = await readInput(file, MAX_RAW_MESSAGE_BYTES);
+  if (!message.length) notice('the message is empty');
+  // This refuses a key that has no bare form, before it signs.
+  if (flags.bare) toBareLms(signer.scheme, signer.publicKey);
+  const signature = await signer.sign(message, { ...signingOptions(flags), ...messageOptions(flags) });
+  return flags.bare ? toBareLms(signer.scheme, signature) : signature;
 }
 
-async function signWith(signer: AnySigner, file: string, flags: Flags): Promise<Report> {
-  const out = flags.out ?? (file === '-' ? '-' : `${file}.sig`);
-  const inputs = [file, flags.key, flags.passphraseFile];
-  const stdout = await writeOutput(out, inputs, () => signatureOn(file, signer, flags));
-  const { keyId, scheme } = signer;
-  return {
-    stdout,
-    json: { file, signature: out, raw: flags.raw === true, keyId, scheme },
-    lines: out === '-' ? [] : [`Signed ${file} with key ${keyId}: ${out}`],
-  };
-}
-
-async function sign(file: string, flags: Flags): Promise<Report> {
-  const { key, port } = flags;
-  if (port !== undefined) {
-    const { openBoardSigner } = await import('../board.js');
-    return openBoardSigner(port, (signer) => signWith(signer, file, flags));
-  }
-  if (key === undefined) throw new LeafsignError('INVALID_ARGUMENT', 'give --key or --port');
-  if (!flags.raw && (flags.context !== undefined || flags.preHash !== undefined)) {
-    throw new LeafsignError('INVALID_ARGUMENT', '--context and --pre-hash are for raw signatures; add --raw');
-  }
-  return withKeyOptions(flags, 'Signing', async (options) => {
-    const signer = await openSigner(key, options);
-    return signWith(signer, file, flags).finally(() => signer.close());
+async function sign(files: [string, ...string[]], flags: Flags): Promise<Report> {
+  const [file] = files;
+  if (flags.bare && !flags.raw) invalid('--bare is for raw signatures; add --raw');
+  const format = await formatFor(flags, files);
+  const out = outputOf(format, file, flags);
+  const inputs = [...files, flags.key, flags.passphraseFile].filter((path) => path !== undefined);
+  const time = givenTime(flags) ?? new Date();
+  refuseSharedStdin(...inputs);
+  messageOptions(flags);
+  return withSigner(flags, async (signer) => {
+    const { keyId, scheme } = signer;
+    const job = flags.raw ? undefined : await format.job(files, { ...flags, time }, out);
+    const output = { ...job, out, flags, inputs: [...inputs, ...(job?.inputs ?? [])] };
+    const stdout = await writeSigned(signer, output, () =>
+      job ? signer.signAs(job.content, signingOptions(flags)) : signRaw(file, signer, flags),
+    );
+    const subject = format.takesManyFiles ? { files } : { file };
+    const said = `Signed ${files.length > 1 ? `${files.length} files` : file} with key ${keyId}: ${out}`;
+    const more = job?.report?.(scheme);
+    return {
+      stdout,
+      json: { ...subject, signature: out, raw: flags.raw === true, keyId, scheme, ...more?.json },
+      lines: [...(out === '-' ? [] : [said]), ...(job?.lines ?? []), ...(more?.lines ?? [])],
+    };
   });
 }
 
 export const define: Define = (program) => {
   const command = program
-    .command('sign <file>')
-    .description('sign a firmware file with a key file or a board')
-    .option('--key <file>', 'the private key')
-    .addOption(new Option('--port <port>', "a board's serial port").conflicts(['key', 'context', 'preHash']))
-    .option('--out <file>', 'where the signature goes; FILE.sig unless given')
-    .option('--board <name>', 'the hardware that the image is for')
-    .option('--release <name>', "the release's name or version")
-    .option('--counter <n>', 'a rollback counter', wholeNumber('--counter'))
-    .option('--bytes', 'sign a HEX or S-record file exactly as it is')
-    .option('--binary', 'write the signature without its text armour, as a bootloader reads it')
-    .addOption(
-      new Option('--raw', "write only the scheme's own signature on the file's bytes").conflicts([
+    .command('sign <file...>')
+    .description('sign firmware with a key file, a token or a board');
+  addSignerFlags(command).option('--out <file>', 'where the signature goes; FILE.sig unless given');
+  addSigningFlags(addContentFlags(command)).addOption(
+    new Option('--raw', "write only the scheme's own signature on the file's bytes").conflicts([
+      ...[
         'board',
+        'role',
         'release',
         'counter',
+        'time',
+        'digest',
         'binary',
-      ]),
-    )
-    .option('--context <text>', 'the context string of a raw SLH-DSA signature')
-    .option('--pre-hash <hash>', 'make a raw pre-hash SLH-DSA signature')
-    .option('--deterministic', 'leave out the fresh randomness of a scheme that hedges')
-    .option('--allow-over-limit', 'let a few-time key sign past its limit');
-  onRun(addStoreFlag(addPassphraseFlag(command)), sign);
+        'embed',
+        'add',
+        'manifest',
+        'format',
+      ],
+    ]),
+  );
+  command.option('--bare', 'with --raw: LMS without the four bytes that HSS puts first');
+  examples(
+    command,
+    'sign app.bin --key release.key --board mega --counter 7',
+    'sign app.bin fs.bin --key release.key --manifest release.manifest',
+    'sign app.bin --key wolf.key --format wolfboot --counter 7 --out app_v7.bin',
+  );
+  onRun(addMessageFlags(command), sign);
 };

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { splitKey } from '../../node/split.js';
-import { bigNumber, type Define, onRun } from '../command.js';
-import { addPassphraseFlag, addStoreFlag, type KeyFlags, withKeyOptions } from '../key-options.js';
+import { splitKey } from '../../entries/node.js';
+import { bigNumber, type Define, examples, onRun } from '../command.js';
+import { addPassphraseFlag, type KeyFlags, withKeyOptions } from '../key-options.js';
 import { keyReport, rangeText } from '../key-report.js';
+import { addStoreFlag } from '../store-flag.js';
 
 interface Flags extends KeyFlags {
   readonly count: bigint;
@@ -35,5 +36,6 @@ export const define: Define = (program) => {
   const command = program
     .command('split <key>')
     .description('move unused indices into a second key file, for another signer');
+  examples(command, 'split release.key --count 100 --out second-site.key');
   defineSplitting(command, 'Move it, and leave no copy here.');
 };

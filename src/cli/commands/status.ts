@@ -1,39 +1,33 @@
-import { LeafsignError } from '../../errors.js';
-import { keyStatus } from '../../node/status.js';
-import { bigNumber, type Define, onRun } from '../command.js';
-import { addStoreFlag, type KeyFlags } from '../key-options.js';
+import { isTokenUri, keyStatus } from '../../entries/node.js';
+import { type Define, examples, onRun } from '../command.js';
+import { addFailBelowFlag, shortfall } from '../fail-below.js';
+import { addPassphraseFlag, type KeyFlags, withKeyOptions } from '../key-options.js';
 import { keyReport } from '../key-report.js';
+import { keySource } from '../key-source.js';
 import type { Report } from '../output.js';
+import { invalid } from '../refuse.js';
+import { addStoreFlag } from '../store-flag.js';
 
 async function status(path: string, flags: KeyFlags & { readonly failBelow?: bigint }): Promise<Report> {
-  const found = await keyStatus(path, flags);
+  const found = await withKeyOptions({ ...flags, key: path }, 'Reading the key', async (options) =>
+    keyStatus(await keySource(path), options),
+  );
   const report = keyReport(found);
   const { remaining, refusal } = found;
-  if (flags.failBelow === undefined || remaining === undefined) return report;
-  if (remaining < flags.failBelow) {
-    return {
-      ...report,
-      failure: new LeafsignError(
-        'KEY_RUNNING_LOW',
-        `${path} has ${remaining} signatures left, fewer than ${flags.failBelow}`,
-      ),
-    };
-  }
-  // Signatures that the key would refuse to make are not left in any useful sense.
-  return {
-    ...report,
-    failure: refusal && flags.failBelow > 0n ? new LeafsignError(refusal.code, refusal.message) : undefined,
-  };
+  if (flags.failBelow !== undefined && remaining === undefined && found.kind !== 'stateless')
+    invalid(
+      'the token does not say how many signatures this key has left, so --fail-below cannot be checked',
+    );
+  if (remaining === undefined) return report;
+  // A URI may hold a PIN.
+  const name = isTokenUri(path) ? `the key ${found.keyId}` : path;
+  return { ...report, failure: shortfall(name, remaining, refusal, flags.failBelow) };
 }
 
 export const define: Define = (program) => {
   const command = program
     .command('status <key>')
-    .description('show where a private key stands')
-    .option(
-      '--fail-below <n>',
-      'exit with 3 if it can make fewer signatures than this',
-      bigNumber('--fail-below'),
-    );
-  onRun(addStoreFlag(command), status);
+    .description('show where a private key stands, in a file or on a token');
+  examples(command, 'status release.key --fail-below 100');
+  onRun(addStoreFlag(addFailBelowFlag(addPassphraseFlag(command))), status);
 };

@@ -1,172 +1,69 @@
-import { statSync } from 'node:fs';
 import { Option } from 'commander';
-import { nativeVerifier } from '../../backend/verifier.js';
-import { LeafsignError } from '../../errors.js';
-import { fromBareText } from '../../keys/text.js';
-import { type AddressMap, formatAddress } from '../../release/address-map.js';
-import { readKeyring, type Trust } from '../../release/keyring.js';
-import { formatIntelHex, formatSRecords } from '../../release/record-writer.js';
-import {
-  isBareSignature,
-  MAX_SIGNATURE_FILE_BYTES,
-  parseSignatureFile,
-} from '../../release/signature-file.js';
-import { TrustedKeys } from '../../release/trust.js';
-import { type Policy, type VerifiedRelease, verifyFirmwareOn } from '../../release/verify-firmware.js';
-import type { MessageOptions } from '../../schemes/scheme.js';
-import { MAX_RAW_MESSAGE_BYTES, verifyOn } from '../../verify.js';
-import { type Define, onRun, wholeNumber } from '../command.js';
-import { readInput, streamInput, writeOutput } from '../io.js';
+import { type Policy, type TrustInput, verifyMessage } from '../../entries/node.js';
+import { another, type Define, examples, onRun, wholeNumber } from '../command.js';
+import type { VerifyFlags } from '../formats/format.js';
+import { addFormatFlags, formatFor } from '../formats/index.js';
+import { readSignature, refuseSharedStdin, streamInput } from '../io.js';
+import { addMessageFlags, type MessageFlags, messageOptions } from '../message-flags.js';
 import { fields, notice, type Report } from '../output.js';
-import { readTrustFile, refuseSharedStdin } from '../public-input.js';
-import { releaseRows } from '../release-report.js';
-import { sha256For } from '../sha256.js';
+import { withKeyFiles } from '../public-input.js';
+import { invalid } from '../refuse.js';
 
-interface Flags extends Policy, MessageOptions {
+interface Flags extends Policy, MessageFlags, VerifyFlags {
   readonly pub: readonly string[];
   readonly rotations?: readonly string[];
-  readonly sig?: string;
   readonly scheme?: string;
-  readonly raw?: boolean;
-  readonly extract?: string;
+  readonly threshold?: number;
 }
 
-interface Evidence {
-  readonly signature: Uint8Array;
-  readonly trust: Trust;
-  readonly rotations: Trust;
-}
-
-const MOST_SEGMENTS_SHOWN = 16;
-
-function invalid(message: string): never {
-  throw new LeafsignError('INVALID_ARGUMENT', message);
-}
-
-/** A raw signature names no key, so each trusted one is tried. */
-async function verifyRaw(
-  file: string,
-  flags: Flags,
-  { signature, trust, rotations }: Evidence,
-): Promise<Report> {
-  const message = await readInput(file, MAX_RAW_MESSAGE_BYTES);
-  const keys = await TrustedKeys.of(nativeVerifier, readKeyring(trust, await sha256For(0), rotations));
-  const wanted = flags.scheme === undefined ? undefined : nativeVerifier.findScheme(flags.scheme).name;
-  const named = keys.all().filter(({ scheme }) => scheme === (wanted ?? scheme));
-  if (wanted && !named.length) invalid(`no trusted key has the scheme ${wanted}`);
-  // Under a context or a pre-hash, only keys that have those can be the signer.
-  const framing = named.filter(({ scheme }) => nativeVerifier.findScheme(scheme).frame);
-  for (const key of (flags.context || flags.preHash) && framing.length ? framing : named) {
-    const { id: keyId, scheme, bytes: publicKey } = key;
-    if (!(await verifyOn(nativeVerifier, { ...flags, scheme, publicKey, message, signature }))) continue;
-    keys.refuseRevoked(key, signature);
-    return {
-      json: { file, raw: true, keyId, scheme },
-      lines: [
-        `Good raw signature on ${file}`,
-        ...fields([
-          ['Key id', keyId],
-          ['Scheme', scheme],
-        ]),
-      ],
-    };
-  }
-  const isRelease = isBareSignature(signature) || Buffer.from(signature).includes('LEAFSIGN SIGNATURE');
-  throw new LeafsignError(
-    'BAD_SIGNATURE',
-    isRelease
-      ? 'this is a release signature; verify it without --raw'
-      : `no trusted key made this signature on ${file}`,
-  );
-}
-
-/** The name of the output chooses its format. */
-function extracted(map: AddressMap, out: string): Uint8Array | string {
-  if (/\.(srec|s19|s28|s37|mot)$/i.test(out)) return formatSRecords(map);
-  if (!/\.bin$/i.test(out)) return formatIntelHex(map);
-  const [segment, ...others] = map.segments;
-  if (segment && !others.length) return segment.data;
-  invalid(
-    `the firmware has ${map.segments.length} segments, and a .bin file would fill the gaps with unsigned bytes; extract to .hex or .srec`,
-  );
-}
-
-function releaseReport(file: string, release: VerifiedRelease, extract: string | undefined): Report {
-  const segments = release.segments?.map(({ address, data }) => ({ address, size: data.length }));
-  const shown = segments?.slice(0, MOST_SEGMENTS_SHOWN) ?? [];
+async function verifyRaw(file: string, flags: Flags, keys: TrustInput): Promise<Report> {
+  if (file === '-' && flags.sig === undefined) invalid('give --sig when the file is standard input');
+  const signature = await readSignature(flags.sig ?? `${file}.sig`);
+  const { keyId, scheme, warnings } = await verifyMessage({
+    ...keys,
+    ...messageOptions(flags),
+    signature,
+    message: streamInput(file),
+  });
+  for (const warning of warnings) notice(warning);
   return {
-    json: { file, raw: false, ...release, segments, extracted: extract },
+    json: { file, raw: true, keyId, scheme },
     lines: [
-      `Good signature on ${file}`,
+      `Good raw signature on ${file}`,
       ...fields([
-        ['Scheme', release.scheme],
-        ['Rotated from', release.rotatedFrom.join(', then ') || undefined],
-        ['Index', release.index],
-        ...releaseRows(release),
-        ['Start address', release.startAddress ? formatAddress(release.startAddress) : undefined],
-        ...shown.map(({ address, size }) => ['Segment', `${formatAddress(address)}, ${size} bytes`] as const),
-        ['More segments', (segments?.length ?? 0) - shown.length || undefined],
-        ['Extracted to', extract],
+        ['Key id', keyId],
+        ['Scheme', scheme],
       ]),
     ],
   };
 }
 
-async function verifyRelease(
-  file: string,
-  flags: Flags,
-  evidence: Evidence,
-  inputs: string[],
+async function verify(
+  files: string[],
+  { board, role, release, minCounter, threshold, ...flags }: Flags,
 ): Promise<Report> {
-  const { board, minCounter, extract, scheme } = flags;
-  // What is extracted must be what was verified, so the file is read just once.
-  const whole = extract === undefined ? undefined : await readInput(file, MAX_RAW_MESSAGE_BYTES);
-  const firmware = whole ?? streamInput(file);
-  const stats = file === '-' ? undefined : statSync(file);
-  const loadSha256 = () => sha256For(stats?.isFile() ? stats.size : Infinity);
-  const release = await verifyFirmwareOn(nativeVerifier, loadSha256, {
-    ...evidence,
-    firmware,
-    board,
-    minCounter,
+  const { pub, rotations = [], scheme } = flags;
+  const format = await formatFor(flags, files);
+  const keyFiles = [...pub, ...rotations];
+  messageOptions(flags);
+  refuseSharedStdin(...files, flags.sig, flags.manifest, ...keyFiles);
+  return withKeyFiles(keyFiles, scheme, (contents) => {
+    const keys = { scheme, trust: contents.slice(0, pub.length), rotations: contents.slice(pub.length) };
+    if (flags.raw) return verifyRaw(files[0] as string, flags, keys);
+    const policy = { board, role, release, minCounter, threshold };
+    return format.verify(
+      files,
+      flags,
+      { ...keys, ...policy, extract: flags.extract !== undefined },
+      keyFiles,
+    );
   });
-  if (
-    scheme !== undefined &&
-    !release.rotatedFrom.length &&
-    nativeVerifier.findScheme(scheme).name !== release.scheme
-  )
-    invalid(`the key's scheme is ${release.scheme}, not ${scheme}`);
-  for (const warning of release.warnings) notice(warning);
-  const report = releaseReport(file, release, extract);
-  if (extract === undefined || !whole) return report;
-  const content = release.segments ? extracted(release as AddressMap, extract) : whole;
-  return { ...report, stdout: await writeOutput(extract, inputs, async () => content) };
-}
-
-async function verify(file: string, flags: Flags): Promise<Report> {
-  const { pub, rotations = [], raw, scheme } = flags;
-  if (file === '-' && flags.sig === undefined) invalid('give --sig when the file is standard input');
-  if (!raw && (flags.context !== undefined || flags.preHash !== undefined))
-    invalid('--context and --pre-hash are for raw signatures; add --raw');
-  const sig = flags.sig ?? `${file}.sig`;
-  const inputs = [file, sig, ...pub, ...rotations];
-  refuseSharedStdin(...inputs);
-  const given = await readInput(sig, MAX_SIGNATURE_FILE_BYTES).catch((error: LeafsignError) => {
-    throw error.code === 'TOO_LARGE' ? new LeafsignError('MALFORMED_SIGNATURE', error.message) : error;
-  });
-  const signature = (raw && fromBareText(given)) || given;
-  const keyOptions = () => ({ scheme, signature: raw ? signature : parseSignatureFile(signature).signature });
-  const read = (paths: readonly string[]) =>
-    Promise.all(paths.map((path) => readTrustFile(path, keyOptions)));
-  const evidence = { signature, trust: await read(pub), rotations: await read(rotations) };
-  return raw ? verifyRaw(file, flags, evidence) : verifyRelease(file, flags, evidence, inputs);
 }
 
 export const define: Define = (program) => {
-  const another = (path: string, paths: string[] = []): string[] => [...paths, path];
   const command = program
-    .command('verify <file>')
-    .description('check a signature on a firmware file')
+    .command('verify [file...]')
+    .description('check that firmware is signed, and safe to flash')
     .requiredOption('--pub <file>', 'a trusted public key or keyring; may be repeated', another)
     .option(
       '--rotations <file>',
@@ -174,21 +71,41 @@ export const define: Define = (program) => {
       another,
     )
     .option('--sig <file>', 'the signature; FILE.sig unless given')
+    .option('--embedded', 'the file is an update: its signature, then its image')
+    .option('--manifest <file>', 'check every file that this lists, or just those named')
     .option('--board <name>', 'require the release to be for this hardware')
+    .option('--role <name>', 'require the release to have this role')
+    .option('--release <name>', 'require the release to have this name or version')
     .option('--min-counter <n>', 'require a rollback counter of at least this', wholeNumber('--min-counter'))
+    .option(
+      '--threshold <n>',
+      'require this many different trusted keys to have signed',
+      wholeNumber('--threshold'),
+    )
     .option(
       '--extract <file>',
       'write what was verified; segments as Intel HEX unless it ends in .srec or .bin',
     )
     .addOption(
       new Option('--raw', "check the scheme's own signature on the file's bytes").conflicts([
-        'board',
-        'minCounter',
-        'extract',
+        ...[
+          'board',
+          'role',
+          'release',
+          'minCounter',
+          'threshold',
+          'extract',
+          'embedded',
+          'manifest',
+          'format',
+        ],
       ]),
     )
-    .option('--scheme <scheme>', 'the scheme of a key that does not name it, such as bare bytes')
-    .option('--context <text>', 'the context string of a raw SLH-DSA signature')
-    .option('--pre-hash <hash>', 'check a raw pre-hash SLH-DSA signature');
-  onRun(command, verify);
+    .option('--scheme <scheme>', 'the scheme of a key that does not name it, such as bare bytes');
+  examples(
+    command,
+    'verify app.bin --pub release.pub --board mega --min-counter 7',
+    'verify --manifest release.manifest --pub release.pub',
+  );
+  onRun(addMessageFlags(addFormatFlags(command)), verify);
 };

@@ -1,10 +1,21 @@
 /* Types that every part of the core shares. The core is freestanding C99: it never allocates, does
- * no I/O, has no mutable globals and is correct with a 16-bit int. */
+ * no I/O, has no mutable globals but for a port's failure, and is correct with a 16-bit int. */
 #ifndef LEAFSIGN_COMMON_H
 #define LEAFSIGN_COMMON_H
 
+#include "config.h"
 #include <stddef.h>
 #include <stdint.h>
+
+#ifdef __cplusplus
+#define LS_BEGIN_C extern "C" {
+#define LS_END_C }
+#else
+#define LS_BEGIN_C
+#define LS_END_C
+#endif
+
+LS_BEGIN_C
 
 /* The values cross the addon, WebAssembly and serial boundaries, so they never change. */
 typedef enum {
@@ -17,7 +28,7 @@ typedef enum {
   LS_NEWER_STATE = 6,    /* key state in a later format */
   LS_EXHAUSTED = 7,
   LS_OUT_OF_ORDER = 8, /* reserve, emit and advance out of order, or a seek backwards */
-  LS_IO = 9,           /* a sink refused bytes */
+  LS_IO = 9,           /* a sink refused bytes, or the port's SHA-256 failed */
   LS_CANCELLED = 10,
   LS_MORE = 11 /* a resumable operation has further steps */
 } ls_status;
@@ -38,13 +49,10 @@ typedef enum {
   LS_SUITE_XMSS_SHA2 = 9,
   LS_SUITE_XMSS_SHAKE = 10,
   LS_SUITE_SLH_DSA_SHA2 = 11,
-  LS_SUITE_SLH_DSA_SHAKE = 12
+  LS_SUITE_SLH_DSA_SHAKE = 12,
+  LS_SUITE_ED25519 = 13, /* these two are not hash-based: see port.h */
+  LS_SUITE_ECDSA_P256 = 14
 } ls_suite_number;
-
-/* The tallest single tree. Firmware lowers it to 16 to get 16-bit leaf arithmetic. */
-#ifndef LS_MAX_HEIGHT
-#define LS_MAX_HEIGHT 25
-#endif
 
 /* The number of a leaf, or of a node within its level, in one tree. */
 #if LS_MAX_HEIGHT <= 16
@@ -53,15 +61,12 @@ typedef uint16_t ls_leaf;
 typedef uint32_t ls_leaf;
 #endif
 
-/* Small targets work on one chain or leaf at a time, which bounds their stack. */
-#if defined(__AVR__) && !defined(LS_SMALL)
-#define LS_SMALL
-#endif
-
 /* Overwrites secrets in a way that the compiler may not remove. */
 void ls_wipe(void *secret, size_t bytes);
 
 /* Compares in time that depends on the length alone. Returns 1 if equal. */
 uint8_t ls_equal(const uint8_t *a, const uint8_t *b, size_t bytes);
+
+LS_END_C
 
 #endif

@@ -10,6 +10,8 @@
 #include "state.h"
 #include "verifier.h"
 
+LS_BEGIN_C
+
 #define LS_MSS_STATE_VERSION 1
 #define LS_MSS_NODE_MAX 32
 
@@ -59,5 +61,7 @@ typedef struct {
 
 LS_MSS_DECLARE(ls_mss_mjh);
 LS_MSS_DECLARE(ls_mss_mmo);
+
+LS_END_C
 
 #endif

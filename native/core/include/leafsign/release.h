@@ -4,27 +4,40 @@
  *   ls_release_update   takes the firmware, in pieces of any size
  *   ls_release_finish   gives the verdict
  *
- * The first failure sticks, so only the result of `finish` has to be checked. Link
- * release/release.c, hash/sha256.c, support/stream.c, support/secret.c and the key's verifier. */
+ * The first failure sticks, so only the result of `finish` has to be checked. For an update that
+ * lies in memory, ls_release_check does all three. */
 #ifndef LEAFSIGN_RELEASE_H
 #define LEAFSIGN_RELEASE_H
 
 #include "verifier.h"
 
+/* The structures below grow at their ends, where zero asks for nothing. Programs that fill in only
+ * the first fields by position are right, and must keep building under -Wextra -Werror. */
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#endif
+
+LS_BEGIN_C
+
 #define LS_KEY_ID_BYTES 16
 #define LS_RELEASE_HEADER_BYTES 11
-#define LS_RELEASE_STATEMENT_MAX 596
+#define LS_RELEASE_STATEMENT_MAX 596 /* in version 1 */
+#define LS_RELEASE_STATEMENT_2_MAX 901
 
 typedef enum {
   LS_RELEASE_GOOD = 0,
-  LS_RELEASE_MALFORMED = 1, /* not a release signature, or it could not be read */
-  LS_RELEASE_NEWER_FORMAT = 2,
+  LS_RELEASE_MALFORMED = 1,    /* not a release signature, or it could not be read */
+  LS_RELEASE_NEWER_FORMAT = 2, /* or one that this build leaves out */
   LS_RELEASE_UNKNOWN_KEY = 3,
   LS_RELEASE_BAD_SIGNATURE = 4,
   LS_RELEASE_WRONG_BOARD = 5,
   LS_RELEASE_COUNTER_TOO_LOW = 6,
   LS_RELEASE_FIRMWARE_CHANGED = 7,
-  LS_RELEASE_MISUSE = 8 /* calls out of order, too small a workspace, or an unusable key */
+  LS_RELEASE_MISUSE = 8, /* calls out of order, too small a workspace, or an unusable key */
+  LS_RELEASE_WRONG_ROLE = 9,
+  LS_RELEASE_TOO_FEW_SIGNERS = 10, /* below the threshold, or none of them is hash-based */
+  LS_RELEASE_HASH_FAILED = 11,     /* the port's SHA-256 did; the update may be good */
+  LS_RELEASE_UNKNOWN_SCHEME = 12   /* of a successor */
 } ls_release_verdict;
 
 /* `leafsign pubkey --format c` writes an initialiser for this. */
@@ -34,6 +47,7 @@ typedef struct {
   uint8_t id[LS_KEY_ID_BYTES];
   const uint8_t *public_key;
   size_t public_key_bytes;
+  uint16_t signer; /* keys with the same number count once towards a threshold */
 } ls_release_key;
 
 /* What is asked for here fails on a release that does not state it. */
@@ -43,27 +57,34 @@ typedef struct {
   const char *board; /* NULL accepts any */
   uint8_t needs_counter;
   uint64_t min_counter; /* any but 0 implies needs_counter */
+  const char *role;     /* NULL accepts any */
+  uint8_t threshold;    /* how many signers; 0 is 1 */
 } ls_release_policy;
 
-/* What the key has signed. The two names are UTF-8 with no terminator, and empty if absent. */
+/* What the key has signed. The names are UTF-8 with no terminator, and empty if absent. */
 typedef struct {
-  uint64_t time; /* seconds since 1970 */
+  uint64_t time; /* seconds since 1970; of the first signature that counted */
   uint64_t size; /* of the image, or of all the segments */
   uint64_t counter;
   uint8_t has_counter;
   uint8_t is_address_map;
   uint8_t board_bytes, name_bytes;
   const uint8_t *board, *name;
+  uint8_t role_bytes, digest_bytes;
+  const uint8_t *role, *digest; /* the digest is SHA-256, or SHA-512 if it has 64 bytes */
 } ls_release_facts;
 
 typedef struct {
-  ls_release_facts facts; /* all zeros unless `begin` has succeeded; the rest is private */
+  ls_release_facts facts; /* all zeros unless `begin` has succeeded */
   ls_release_verdict verdict;
-  uint8_t stage;
+  uint8_t stage; /* this and what follows are private, but for `image` */
   uint32_t segment_left;
   uint64_t left;
   void *hash;
-  uint8_t statement[LS_RELEASE_STATEMENT_MAX];
+  uint8_t statement[LS_WITH_ROLES ? LS_RELEASE_STATEMENT_2_MAX : LS_RELEASE_STATEMENT_MAX];
+  size_t statement_bytes;
+  uint8_t witnesses, is_image_witnessed;
+  const uint8_t *image; /* set by a good ls_release_check: `facts.size` bytes within the update */
 } ls_release;
 
 /* The whole length of the binary signature that starts so, or 0 if none does. With this an update
@@ -71,8 +92,7 @@ typedef struct {
 uint32_t ls_release_signature_bytes(const uint8_t header[LS_RELEASE_HEADER_BYTES]);
 
 /* `signature` must hold the binary form of a .sig file and nothing more. The workspace, aligned for
- * uint64_t, is in use until `finish`. It needs the verifier's `workspace_bytes` and at least 104;
- * LS_VERIFY_WORKSPACE_MAX suits every key. */
+ * uint64_t, is in use until `finish`. workspace.h has its size for each suite. */
 ls_release_verdict ls_release_begin(ls_release *release, const ls_release_policy *policy,
                                     ls_source *signature, void *workspace, size_t workspace_bytes);
 
@@ -85,5 +105,27 @@ void ls_release_update(ls_release *release, const uint8_t *firmware, size_t byte
 
 /* Only LS_RELEASE_GOOD means that the firmware may run, and it is given once. */
 ls_release_verdict ls_release_finish(ls_release *release);
+
+/* Checks a binary signature followed by its image, with a workspace on the stack. `bytes` may be
+ * the size of the whole slot: whatever follows the image is neither read nor vouched for. */
+ls_release_verdict ls_release_check(ls_release *release, const ls_release_policy *policy,
+                                    const void *update, size_t bytes);
+
+#if LS_WITH_HARDENING
+#define LS_RELEASE_CONFIRMED 0x5ac3963cul
+
+/* A second verdict on a finished check, reached by other instructions from evidence of its own, so
+ * that no one skipped instruction gives both. Fill the policy in afresh for it. */
+uint32_t ls_release_confirm(const ls_release *release, const ls_release_policy *policy);
+#endif
+
+#if LS_WITH_ED25519
+extern const ls_verifier ls_ed25519_verifier;
+#endif
+#if LS_WITH_ECDSA_P256
+extern const ls_verifier ls_ecdsa_p256_verifier;
+#endif
+
+LS_END_C
 
 #endif

@@ -6,6 +6,8 @@
 
 #include "stream.h"
 
+LS_BEGIN_C
+
 /* An index is big-endian and this long, as HSS can have 2^200 of them. */
 #define LS_INDEX_BYTES 32
 
@@ -59,10 +61,17 @@ typedef struct {
   uint8_t (*is_quick)(const ls_key *key);
   /* Signs with the next index and moves the state past it. */
   ls_status (*sign)(ls_key *key, const ls_request *request, ls_sink *signature);
-  /* The last two are NULL for stateless schemes. */
+  /* These two are NULL for stateless schemes. */
   void (*next_index)(const ls_key *key, uint8_t index[LS_INDEX_BYTES]);
   /* Moves forward without signing, at most to the capacity. */
   ls_status (*seek)(ls_key *key, const uint8_t index[LS_INDEX_BYTES]);
+  /* Online and offline signing, where both are not NULL. `sign_online` spends the index and erases
+   * its secrets, but leaves the next path to `prepare`. Until that has run, the state must not be
+   * stored. `sign`, `sign_online` and `seek` catch up by themselves. */
+  ls_status (*sign_online)(ls_key *key, const ls_request *request, ls_sink *signature);
+  void (*prepare)(ls_key *key);
 } ls_signer;
+
+LS_END_C
 
 #endif

@@ -9,6 +9,8 @@
 #include "common.h"
 #include <string.h>
 
+LS_BEGIN_C
+
 /* The header. The cursor changes with every step, so storage that wears should move it around. */
 enum {
   LS_STATE_VERSION_AT = 0,
@@ -35,5 +37,7 @@ static inline void ls_state_write(ls_state *state, size_t at, const uint8_t *in,
   memcpy(state + at, in, bytes);
 }
 #endif
+
+LS_END_C
 
 #endif

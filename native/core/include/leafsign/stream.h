@@ -5,6 +5,8 @@
 
 #include "common.h"
 
+LS_BEGIN_C
+
 /* `left` starts as the whole length. Bytes come from `pull` if it is set, else from `data`. */
 typedef struct ls_source {
   const uint8_t *data;
@@ -39,5 +41,7 @@ void ls_sink_write(ls_sink *sink, const uint8_t *bytes, size_t count);
 
 /* Writes a big-endian integer of at most four bytes. */
 void ls_sink_write_be(ls_sink *sink, uint32_t value, uint8_t bytes);
+
+LS_END_C
 
 #endif

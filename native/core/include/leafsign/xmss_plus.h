@@ -13,6 +13,8 @@
 #include "state.h"
 #include "verifier.h"
 
+LS_BEGIN_C
+
 #define LS_XMSS_PLUS_STATE_VERSION 1
 #define LS_XMSS_PLUS_SEED_BYTES 16
 #define LS_XMSS_PLUS_NODE 16
@@ -66,5 +68,7 @@ ls_status ls_xmss_plus_generate(ls_state *state, const uint8_t *scheme, const ui
 
 /* For progress reports: how many leaves generation has computed, and how many it needs. */
 void ls_xmss_plus_progress(ls_state *state, uint32_t *done, uint32_t *total);
+
+LS_END_C
 
 #endif

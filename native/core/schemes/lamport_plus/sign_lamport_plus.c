@@ -5,7 +5,7 @@ typedef struct {
   uint8_t key[HASH_BYTES];
 } suite_secret;
 
-#include "../../engine/cached_key.h"
+#include "../../engine/cached_key.template.h"
 
 /* A value takes a block for its secret, two for its mask, two to hash and half of the leaf's. */
 #define LEAF_COST (LAMPORT_VALUES * 11 / 2)
@@ -28,7 +28,8 @@ static void derive_public_values(const cached_tree *tree, uint32_t leaf, const u
   lamport_one_way(&tree->s, leaf, columns, LAMPORT_BATCH, values);
 }
 
-static void suite_leaves(const cached_tree *tree, ls_leaf first, size_t count, uint8_t *nodes) {
+static void suite_cached_leaves(const cached_tree *tree, ls_leaf first, size_t count,
+                                uint8_t *nodes) {
   for (uint32_t leaf = first; count--; leaf++, nodes += HASH_BYTES) {
     uint8_t values[LAMPORT_BATCH * HASH_BYTES];
     uint32_t columns[LAMPORT_BATCH];
@@ -67,9 +68,9 @@ static void suite_public_key(const cached_key *key, uint8_t *public_key) {
 
 /* A single tree has no child. */
 static void suite_sign_child(const cached_tree *parent, const cached_tree *child,
-                             const uint8_t *child_root, ls_sink *link) {
+                             const uint8_t *child_root, ls_sink *signed_root) {
   (void)parent, (void)child, (void)child_root;
-  link->failed = 1;
+  signed_root->failed = 1;
 }
 
 static void suite_sign(const cached_key *key, const ls_request *request, ls_sink *signature) {

@@ -1,7 +1,10 @@
 #include "suite.h"
+#include "../../engine/path.template.h"
+#include "leafsign/lamport_plus.h"
 
-#include "../../engine/path.h"
-#include "leafsign/verifier.h"
+#ifdef LS_SHA256_ENGINE
+#error "Lamport+ has two hashes in progress at once, so it needs LS_SHA256_COMPRESSION instead"
+#endif
 
 typedef struct {
   suite s;
@@ -12,7 +15,7 @@ typedef struct {
   uint8_t height;
 } lamport_verification;
 
-LS_CHECK_WORKSPACE(lamport_verification);
+LS_CHECK_ROOM(lamport_verification, LS_LAMPORT_PLUS_WORKSPACE_BYTES);
 
 static ls_status begin(void *workspace, const uint8_t *scheme, const uint8_t *public_key,
                        size_t public_key_bytes, ls_source *signature) {

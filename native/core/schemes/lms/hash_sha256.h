@@ -1,8 +1,10 @@
 /* LMS on SHA-256 and SHA-256/192. */
 #include "../../hash/sha256.h"
-#include "kernels.h"
+#include "../../hash/words.h"
+#include "parameters.h"
 
 #define LMS_SUITE LS_SUITE_LMS_SHA256
+#define LMS_WORKSPACE_BYTES LS_LMS_SHA256_WORKSPACE_BYTES
 #define LMS_NAME(name) ls_lms_sha256_##name
 
 typedef ls_sha256 lms_hash;
@@ -17,5 +19,5 @@ static inline void lms_hash_finish(lms_hash *hash, uint8_t *out, uint8_t bytes) 
   uint8_t digest[LS_SHA256_BYTES];
   ls_sha256_finish(hash, digest);
   memcpy(out, digest, bytes);
-  ls_wipe(digest, sizeof digest);
+  LS_WIPE_HASH(digest, sizeof digest);
 }

@@ -1,8 +1,9 @@
 /* LMS on SHAKE256/256 and SHAKE256/192. */
 #include "../../hash/keccak.h"
-#include "kernels.h"
+#include "parameters.h"
 
 #define LMS_SUITE LS_SUITE_LMS_SHAKE
+#define LMS_WORKSPACE_BYTES LS_LMS_SHAKE_WORKSPACE_BYTES
 #define LMS_NAME(name) ls_lms_shake_##name
 
 typedef ls_keccak lms_hash;

@@ -4,11 +4,12 @@
 #ifndef LS_LMS_PARAMETERS_H
 #define LS_LMS_PARAMETERS_H
 
+#include "../../backend.h"
 #include "../../engine/digits.h"
 
 #define LMS_ID_BYTES 16
 #define LMS_HASH_MAX 32
-#define LMS_CHAINS_MAX 265
+#define LMS_CHAINS_MAX LS_LMS_CHAINS_MAX
 #define LMS_LEVELS_MAX 8
 /* Two type codes, then I, then the root. */
 #define LMS_KEY_ID_AT 8
@@ -26,9 +27,11 @@ enum { LMS_CODE_BYTES_AT = 1, LMS_CODE_LEVELS_AT = 2, LMS_CODE_SHAPES_AT = 3 };
 
 /* The step number that derives a secret from SEED (RFC 8554, appendix A). */
 #define LMS_SECRET_STEP 0xff
+/* The chain number that derives a leaf's randomiser, as in Cisco's hash-sigs. */
+#define LMS_RANDOMISER 0xfffdu
 
 /* One tree. */
-typedef struct {
+typedef struct ls_lms {
   uint8_t id[LMS_ID_BYTES];
   uint8_t bytes, height;
   uint8_t tree_type, ots_type;

@@ -1,10 +1,5 @@
-#include "../../../lanes/baseline.h"
-
-#include "../../../lanes/sha256.h"
-
-#include "../../../lanes/lms_keys.h"
+#include "../../hash/lanes/sha256.h"
 #include "hash_sha256.h"
-
-#include "suite.h"
-
-#include "sign.h"
+#include "lanes_keys.template.h"
+#include "suite.template.h"
+#include "sign.template.h"

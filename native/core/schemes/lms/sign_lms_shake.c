@@ -1,10 +1,5 @@
-#include "../../../lanes/baseline.h"
-
-#include "../../../lanes/keccak.h"
-
-#include "../../../lanes/lms_keys.h"
+#include "../../hash/lanes/keccak.h"
 #include "hash_shake.h"
-
-#include "suite.h"
-
-#include "sign.h"
+#include "lanes_keys.template.h"
+#include "suite.template.h"
+#include "sign.template.h"

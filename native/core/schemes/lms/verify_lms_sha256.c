@@ -1,5 +1,7 @@
 #include "hash_sha256.h"
-
-#include "chains.h"
-
-#include "verify.h"
+#if defined(LS_SHORT_KERNELS) && !defined(LS_SMALLEST) && !defined(LS_OWN_LMS_CHAINS)
+#include "short_chains.template.h"
+#else
+#include "chains.template.h"
+#endif
+#include "verify.template.h"

@@ -1,5 +1,3 @@
 #include "hash_shake.h"
-
-#include "chains.h"
-
-#include "verify.h"
+#include "chains.template.h"
+#include "verify.template.h"

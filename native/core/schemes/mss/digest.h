@@ -2,7 +2,7 @@
 #ifndef LS_MSS_DIGEST_H
 #define LS_MSS_DIGEST_H
 
-#include "../../hash/aes_kernels.h"
+#include "../../hash/aes.h"
 #include "leafsign/mss.h"
 
 void ls_mss_digest_update(ls_mss_digest *digest, ls_aes_absorb_kernel *absorb,

@@ -4,7 +4,7 @@
 
 #include "../../engine/digits.h"
 #include "../../engine/suite.h"
-#include "../../hash/aes_kernels.h"
+#include "../../hash/aes.h"
 #include "leafsign/mss.h"
 
 #define SUITE_VALUE_MAX LS_AES_BLOCK
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
   uint8_t chain[32];
-} suite_ends;
+} suite_ots_key;
 
 static inline size_t suite_value_bytes(const suite *s) {
   (void)s;

@@ -1,3 +1,2 @@
 #include "suite_mjh.h"
-
-#include "sign.h"
+#include "sign.template.h"

@@ -1,3 +1,2 @@
 #include "suite_mmo.h"
-
-#include "sign.h"
+#include "sign.template.h"

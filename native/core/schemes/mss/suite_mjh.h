@@ -48,15 +48,17 @@ static inline void suite_join(const suite *s, const ls_tree *tree, uint8_t heigh
   }
 }
 
-static inline void suite_ends_begin(const suite *s, const ls_one_time_key *key, suite_ends *ends) {
+static inline void suite_ots_key_begin(const suite *s, const ls_one_time_key *key,
+                                       suite_ots_key *ots_key) {
   (void)s, (void)key;
-  mjh_begin(ends->chain, LS_MJH_LEAF);
+  mjh_begin(ots_key->chain, LS_MJH_LEAF);
 }
 
-static inline void suite_ends_absorb(const suite *s, const ls_one_time_key *key, suite_ends *ends,
-                                     const uint8_t *values, size_t count) {
+static inline void suite_ots_key_absorb(const suite *s, const ls_one_time_key *key,
+                                        suite_ots_key *ots_key, const uint8_t *values,
+                                        size_t count) {
   (void)s, (void)key;
-  ls_mjh_absorb(ends->chain, values, count);
+  ls_mjh_absorb(ots_key->chain, values, count);
 }
 
 /* The kernel's leaves have 32 bytes; the buffer has room for that, and they are packed in place. */
@@ -67,6 +69,6 @@ static inline void mss_leaves(const suite *s, const ls_winternitz *ots, uint8_t 
   for (size_t i = 1; i < count; i++) memmove(leaves + 20 * i, leaves + 32 * i, 20);
 }
 
-#include "suite_common.h"
+#include "suite_common.template.h"
 
 #endif

@@ -42,15 +42,17 @@ static inline void suite_join(const suite *s, const ls_tree *tree, uint8_t heigh
   }
 }
 
-static inline void suite_ends_begin(const suite *s, const ls_one_time_key *key, suite_ends *ends) {
+static inline void suite_ots_key_begin(const suite *s, const ls_one_time_key *key,
+                                       suite_ots_key *ots_key) {
   (void)s, (void)key;
-  memset(ends->chain, 0, 16);
+  memset(ots_key->chain, 0, 16);
 }
 
-static inline void suite_ends_absorb(const suite *s, const ls_one_time_key *key, suite_ends *ends,
-                                     const uint8_t *values, size_t count) {
+static inline void suite_ots_key_absorb(const suite *s, const ls_one_time_key *key,
+                                        suite_ots_key *ots_key, const uint8_t *values,
+                                        size_t count) {
   (void)s, (void)key;
-  ls_mmo_absorb(ends->chain, values, count);
+  ls_mmo_absorb(ots_key->chain, values, count);
 }
 
 static inline void mss_leaves(const suite *s, const ls_winternitz *ots, uint8_t *leaves,
@@ -59,6 +61,6 @@ static inline void mss_leaves(const suite *s, const ls_winternitz *ots, uint8_t 
   ls_mmo_leaves(leaves, seeds, count, (uint8_t)ots->chains, ls_winternitz_top(ots));
 }
 
-#include "suite_common.h"
+#include "suite_common.template.h"
 
 #endif

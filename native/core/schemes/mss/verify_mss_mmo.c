@@ -1,3 +1,2 @@
 #include "suite_mmo.h"
-
-#include "verify.h"
+#include "verify.template.h"

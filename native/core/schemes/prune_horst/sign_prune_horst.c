@@ -3,8 +3,8 @@
 #include "leafsign/signer.h"
 #include "octopus.h"
 
-#define LS_TREEHASH_BATCH_HEIGHT 8
-#include "../../engine/treehash.h"
+#define LS_TREEHASH_BATCH_HEIGHT 9
+#include "../../engine/treehash.template.h"
 
 #define STATE_VERSION 1
 
@@ -50,7 +50,7 @@ static ls_status measure(const uint8_t *scheme, ls_sizes *sizes) {
 }
 
 static void derive_subkeys(const open_key *opened, ls_leaf first, size_t count, uint8_t *subkeys) {
-  ls_aes256_stream(subkeys, &opened->scratch->subkeys, 2 * first, 2 * count);
+  ls_aes256_ctr(subkeys, &opened->scratch->subkeys, 2 * first, 2 * count);
 }
 
 static void supply_leaves(void *context, ls_leaf first, size_t count, uint8_t *leaves) {
@@ -158,4 +158,4 @@ static ls_status sign(ls_key *key, const ls_request *request, ls_sink *signature
 }
 
 const ls_signer ls_prune_horst_signer = {
-    LS_SUITE_PRUNE_HORST, measure, generate, check, is_quick, sign, NULL, NULL};
+    LS_SUITE_PRUNE_HORST, measure, generate, check, is_quick, sign, NULL, NULL, NULL, NULL};

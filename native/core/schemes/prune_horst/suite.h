@@ -56,20 +56,21 @@ static inline void suite_join_at(const suite *s, const ls_tree *tree, uint8_t he
   suite_join(s, tree, height, 0, parents, children, count);
 }
 
-/* Section 2.4, from the signature's seed and then the message's digest. The text reads the stream
- * as big-endian words, but the authors' known answers need little-endian. */
+/* Section 2.4, from the signature's seed and then the message's digest. The text reads the
+ * keystream as big-endian words, but the authors' known answers need little-endian. */
 static inline void choose_subset(const suite *s, const uint8_t seed_and_digest[2 * NODE],
                                  ls_leaf subset[SUITE_PATHS_MAX]) {
   enum { BLOCKS = 16, BUCKETS = 1024 };
   ls_aes256_schedule schedule;
-  uint8_t stream[16 * BLOCKS], count = 0;
+  uint8_t keystream[16 * BLOCKS], count = 0;
   /* Nearly every candidate is the first in its bucket, and so needs no search for a repeat. */
   uint8_t is_taken[BUCKETS] = {0};
-  ls_haraka512(stream, seed_and_digest, 1);
-  ls_aes256_expand(&schedule, stream);
+  ls_haraka512(keystream, seed_and_digest, 1);
+  ls_aes256_expand(&schedule, keystream);
   for (uint32_t drawn = 0; count < s->revealed; drawn++) {
-    if (drawn % (4 * BLOCKS) == 0) ls_aes256_stream(stream, &schedule, drawn / 4, BLOCKS);
-    const ls_leaf leaf = ls_load_le32(stream + drawn % (4 * BLOCKS) * 4) & ls_low_bits(s->height);
+    if (drawn % (4 * BLOCKS) == 0) ls_aes256_ctr(keystream, &schedule, drawn / 4, BLOCKS);
+    const ls_leaf leaf =
+        ls_load_le32(keystream + drawn % (4 * BLOCKS) * 4) & ls_low_bits(s->height);
     uint8_t at = is_taken[leaf % BUCKETS] ? 0 : count;
     while (at < count && subset[at] != leaf) at++;
     if (at == count) subset[count++] = leaf;

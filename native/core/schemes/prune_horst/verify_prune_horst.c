@@ -1,8 +1,7 @@
 /* PRUNE-HORST verification (section 2.6). All the paths climb together, a level at a time. */
-#include "leafsign/verifier.h"
+#include "leafsign/prune_horst.h"
 #include "octopus.h"
-
-#include "../../engine/few_time.h"
+#include "../../engine/few_time.template.h"
 
 typedef struct {
   suite s;
@@ -11,7 +10,7 @@ typedef struct {
   ls_source *signature;
 } verification;
 
-LS_CHECK_WORKSPACE(verification);
+LS_CHECK_ROOM(verification, LS_PRUNE_HORST_WORKSPACE_BYTES);
 
 static ls_status begin(void *workspace, const uint8_t *scheme, const uint8_t *public_key,
                        size_t public_key_bytes, ls_source *signature) {
@@ -35,15 +34,17 @@ static void update(void *workspace, const uint8_t *message, size_t bytes) {
 
 #define PATH_SLOTS (SUITE_PATHS_MAX + LS_HARAKA_CLIMB_SLACK)
 
+/* It is here because no Haraka file is in every build. */
+void LS_KERNEL(ls_haraka_climb)(uint8_t *nodes, const uint8_t *siblings, const ls_leaf *numbers,
+                                size_t count) {
+  ls_leaf parents[SUITE_PATHS_MAX];
+  memcpy(parents, numbers, count * sizeof *numbers);
+  few_time_climb(NULL, NULL, 0, parents, nodes, siblings, NODE, count);
+}
+
 /* The arrays have PATH_SLOTS entries, all of them set. */
-static void climb(const suite *s, uint8_t height, ls_leaf *numbers, uint8_t *nodes,
-                  const uint8_t *siblings, size_t count) {
-  ls_haraka_climb_kernel *kernel = ls_haraka_climber();
-  if (!kernel) {
-    few_time_climb(s, NULL, height, numbers, nodes, siblings, NODE, count);
-    return;
-  }
-  kernel(nodes, siblings, numbers, count);
+static void climb(ls_leaf *numbers, uint8_t *nodes, const uint8_t *siblings, size_t count) {
+  ls_haraka_climb(nodes, siblings, numbers, count);
   for (size_t i = 0; i < SUITE_PATHS_MAX; i++) numbers[i] >>= 1;
 }
 
@@ -52,7 +53,7 @@ static ls_status climb_paths(const verification *work, ls_leaf *numbers, uint8_t
   uint8_t others[PATH_SLOTS * NODE] LS_VECTOR_ALIGNED = {0};
   for (uint8_t height = 0; height < s->path_height; height++) {
     ls_source_read(work->signature, others, s->revealed * NODE);
-    climb(s, height, numbers, nodes, others, s->revealed);
+    climb(numbers, nodes, others, s->revealed);
   }
   for (size_t i = 0; i < s->revealed; i++) {
     memcpy(others + i * NODE, work->public_key + numbers[i] * NODE, NODE);
@@ -78,7 +79,7 @@ static ls_status climb_octopus(const verification *work, ls_leaf *numbers, uint8
       if (!is_paired) next += NODE;
     }
     count = kept;
-    climb(&work->s, height, numbers, nodes, siblings, count);
+    climb(numbers, nodes, siblings, count);
   }
   return ls_source_verdict(work->signature, nodes, work->public_key, NODE);
 }

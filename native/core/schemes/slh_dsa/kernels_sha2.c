@@ -1,5 +1,8 @@
-#include "../../../lanes/baseline.h"
+#include "../../support/bytes.h"
 
-#include "../../../lanes/sha256.h"
-
-#include "../../../lanes/slh_dsa.h"
+#ifdef LS_SHORT_KERNELS
+#include "short_chains.template.h"
+#else
+#include "../../hash/lanes/sha256.h"
+#include "lanes.template.h"
+#endif

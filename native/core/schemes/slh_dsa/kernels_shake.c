@@ -1,5 +1,2 @@
-#include "../../../lanes/baseline.h"
-
-#include "../../../lanes/keccak.h"
-
-#include "../../../lanes/slh_dsa.h"
+#include "../../hash/lanes/keccak.h"
+#include "lanes.template.h"

@@ -9,9 +9,9 @@
 #error "SLH-DSA numbers its FORS leaves with 20 bits"
 #endif
 
-#define SLH_N_MAX 32
+#define SLH_N_MAX LS_SLH_DSA_N_MAX
 #define SLH_DIGEST_MAX 49
-#define SLH_FORS_TREES_MAX 35
+#define SLH_FORS_TREES_MAX LS_SLH_DSA_FORS_TREES_MAX
 #define SLH_FORS_HEIGHT_MAX 14
 #define SLH_CHAINS(n) (2 * (n) + 3)
 #define SLH_CHAIN_STEPS 15
@@ -22,14 +22,18 @@ typedef struct {
   uint8_t layers, height, fors_height, fors_trees;
 } slh_parameters;
 
-/* Returns 0 if there is no such set. */
+/* Returns 0 if there is no such set, or it is past the limits of config.h. */
 static inline uint8_t slh_read_scheme(const uint8_t *scheme, slh_parameters *set) {
   static const LS_ROM slh_parameters sets[6] = {{16, 7, 9, 12, 14}, {16, 22, 3, 6, 33},
                                                 {24, 7, 9, 14, 17}, {24, 22, 3, 8, 33},
                                                 {32, 8, 8, 14, 22}, {32, 17, 4, 9, 35}};
   for (uint8_t i = 0; i < 6; i++) {
     *set = sets[i];
-    if (set->n == scheme[1] && i % 2 == scheme[2]) return 1;
+    if (set->n == scheme[1] && i % 2 == scheme[2]) {
+      return (SLH_N_MAX == 32 || set->n <= SLH_N_MAX) &&
+             (SLH_FORS_TREES_MAX == 35 || set->fors_trees <= SLH_FORS_TREES_MAX) &&
+             (LS_WITH_SHA512_KEYS || set->n == 16 || scheme[0] == LS_SUITE_SLH_DSA_SHAKE);
+    }
   }
   return 0;
 }

@@ -1,3 +1,2 @@
 #include "suite_sha2.h"
-
-#include "sign.h"
+#include "sign.template.h"

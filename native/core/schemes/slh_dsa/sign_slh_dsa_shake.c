@@ -1,3 +1,2 @@
 #include "suite_shake.h"
-
-#include "sign.h"
+#include "sign.template.h"

@@ -1,3 +1,2 @@
 #include "suite_shake.h"
-
-#include "verify.h"
+#include "verify.template.h"

@@ -28,30 +28,30 @@ static void derive_seed(uint8_t *seed, const uint8_t *tree_seed, const ls_tree *
 
 static void suite_secrets(const suite *s, const ls_one_time_key *key, const uint8_t *tree_seed,
                           size_t first, uint8_t *values, size_t count) {
-  /* A block of the stream holds two secrets. */
+  /* A block of the keystream holds two secrets. */
   uint8_t seed[NODE], secrets[(LS_CHACHA_CHAINS + 1) * NODE];
   (void)s;
   derive_seed(seed, tree_seed, key->tree, key->leaf);
-  ls_chacha_stream(secrets, seed, 0, (first + count + 1) / 2);
+  ls_chacha_keystream(secrets, seed, 0, (first + count + 1) / 2);
   memcpy(values, secrets + first * NODE, count * NODE);
   ls_wipe(seed, sizeof seed);
   ls_wipe(secrets, sizeof secrets);
 }
 
-static void suite_leaf_run(const suite *s, const ls_tree *tree, const uint8_t *tree_seed,
-                           ls_leaf first, size_t count, uint8_t *leaves) {
+static void suite_leaves(const suite *s, const ls_tree *tree, const uint8_t *tree_seed,
+                         ls_leaf first, size_t count, uint8_t *leaves) {
   for (size_t i = 0; i < count; i++)
     derive_seed(leaves + i * NODE, tree_seed, tree, (ls_leaf)(first + i));
   ls_chacha_leaves(leaves, count, s->masks);
 }
 
 #define suite_few_time_secrets(s, tree, seed, first, values, count)                                \
-  ls_chacha_stream(values, seed, (first) / 2, (count) / 2)
+  ls_chacha_keystream(values, seed, (first) / 2, (count) / 2)
 #define suite_few_time_run(s, tree, first, values, count) ls_chacha_hash(values, count)
 
 #define LS_TREEHASH_BATCH_HEIGHT 9
-#include "../../engine/few_time_sign.h"
-#include "../../engine/hypertree_sign.h"
+#include "../../engine/few_time_sign.template.h"
+#include "../../engine/hypertree_sign.template.h"
 
 static ls_status measure(const uint8_t *scheme, ls_sizes *sizes) {
   (void)scheme;
@@ -66,8 +66,12 @@ static ls_status measure(const uint8_t *scheme, ls_sizes *sizes) {
 static ls_status generate(ls_key *key, const uint8_t *seed, uint8_t *public_key) {
   key_state *state = (key_state *)key->state;
   const suite s = {state->public_key};
-  hypertree_signing signing = {&s, &hypertree, state->tree_seed,
-                               ((key_scratch *)key->scratch)->leaves, hypertree_top(&hypertree)};
+  hypertree_signing signing = {&s,
+                               &hypertree,
+                               state->tree_seed,
+                               ((key_scratch *)key->scratch)->leaves,
+                               hypertree_top(&hypertree),
+                               {0}};
   state->version = STATE_VERSION;
   memcpy(state->tree_seed, seed, NODE);
   memcpy(state->public_key, seed + NODE, MASKS_BYTES);
@@ -125,7 +129,8 @@ static void build_top_nodes(void *argument, uint32_t number) {
 static ls_status sign_horst(ls_key *key, const suite *s, uint64_t index, const ls_leaf *revealed,
                             ls_sink *signature) {
   key_scratch *scratch = (key_scratch *)key->scratch;
-  const ls_hypertree_position at = position_of(HORST_LAYER, index);
+  ls_hypertree_position at = hypertree_leaf_at(&hypertree, index);
+  at.tree.layer = HORST_LAYER;
   uint8_t seed[NODE];
   horst_work work = {{s, &at.tree, seed, revealed, REVEALED, PATH_HEIGHT, scratch->openings},
                      scratch->top};
@@ -146,8 +151,8 @@ static ls_status sign(ls_key *key, const ls_request *request, ls_sink *signature
   const suite s = {state->public_key};
   ls_leaf revealed[REVEALED];
   const uint64_t index = write_front(state, request, signature, revealed);
-  hypertree_signing signing = {&s, &hypertree, state->tree_seed, scratch->leaves,
-                               position_of(0, index)};
+  hypertree_signing signing = {
+      &s, &hypertree, state->tree_seed, scratch->leaves, hypertree_leaf_at(&hypertree, index), {0}};
   key->runner->expect(key->runner, TOP_NODES / TOP_NODES_PER_TASK + hypertree_tasks(&signing));
   ls_status status = sign_horst(key, &s, index, revealed, signature);
   if (status == LS_OK) status = hypertree_sign(&signing, key->runner, signature, scratch->top);
@@ -160,4 +165,4 @@ static ls_status sign(ls_key *key, const ls_request *request, ls_sink *signature
 }
 
 const ls_signer ls_sphincs_256_signer = {
-    LS_SUITE_SPHINCS_256, measure, generate, check, is_quick, sign, NULL, NULL};
+    LS_SUITE_SPHINCS_256, measure, generate, check, is_quick, sign, NULL, NULL, NULL, NULL};

@@ -61,17 +61,11 @@ static inline void suite_chains(const suite *s, const ls_one_time_key *key, size
   ls_chacha_chains(&batch, s->masks);
 }
 
-#include "../../engine/ltree.h"
-
-#include "../../engine/hypertree.h"
+#define suite_chain_count(s) LS_CHACHA_CHAINS
+#include "../../engine/ltree.template.h"
+#include "../../engine/hypertree.template.h"
 
 static const ls_hypertree hypertree = {LAYERS, TREE_HEIGHT, {4, NODE, LS_CHACHA_CHAINS, 3, 0, 1}};
-
-static inline ls_hypertree_position position_of(uint8_t layer, uint64_t index) {
-  const ls_hypertree_position at = {{layer, index >> TREE_HEIGHT},
-                                    (ls_leaf)index & ls_low_bits(TREE_HEIGHT)};
-  return at;
-}
 
 /* The message follows. */
 static inline void begin_digest(ls_blake512 *digest, const uint8_t *randomiser,

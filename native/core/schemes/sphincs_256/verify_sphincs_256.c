@@ -1,6 +1,6 @@
 /* SPHINCS-256 verification. It is stricter than the authors' program, which ignores the top four
  * bits of the index and carries on after a HORST path has failed. */
-#include "leafsign/verifier.h"
+#include "leafsign/sphincs_256.h"
 #include "suite.h"
 
 #define SUITE_PATHS_MAX 16
@@ -11,7 +11,7 @@
   suite_join(s, tree, height, 0, parents, children, count)
 #define suite_few_time_leaves(s, tree, numbers, values, count) ls_chacha_hash(values, count)
 
-#include "../../engine/few_time.h"
+#include "../../engine/few_time.template.h"
 
 typedef struct {
   ls_blake512 digest;
@@ -20,7 +20,7 @@ typedef struct {
   ls_source *signature;
 } verification;
 
-LS_CHECK_WORKSPACE(verification);
+LS_CHECK_ROOM(verification, LS_SPHINCS_256_WORKSPACE_BYTES);
 
 static ls_status begin(void *workspace, const uint8_t *scheme, const uint8_t *public_key,
                        size_t public_key_bytes, ls_source *signature) {
@@ -55,7 +55,8 @@ static ls_status finish(void *workspace) {
     if (!ls_equal(reached + i * NODE, top + numbers[i] * NODE, NODE)) return LS_MISMATCH;
   }
   join_top_nodes(&work->s, &horst, top);
-  hypertree_recover(&work->s, &hypertree, position_of(0, work->index), work->signature, top);
+  hypertree_recover(&work->s, &hypertree, hypertree_leaf_at(&hypertree, work->index),
+                    work->signature, top);
   return ls_source_verdict(work->signature, top, work->s.masks + MASKS_BYTES, NODE);
 }
 

@@ -2,6 +2,7 @@
 #include "parameters.h"
 
 #define XMSS_SUITE LS_SUITE_XMSS_SHAKE
+#define XMSS_WORKSPACE_BYTES LS_XMSS_SHAKE_WORKSPACE_BYTES
 #define XMSS_NAME(name) ls_xmss_shake_##name
 #define XMSS_KERNEL(s, name) ls_xmss_shake_##name
 

@@ -1,5 +1,2 @@
-#include "../../../lanes/baseline.h"
-
-#include "../../../lanes/sha512.h"
-
-#include "../../../lanes/xmss.h"
+#include "../../hash/lanes/sha512.h"
+#include "lanes.template.h"

@@ -1,5 +1,2 @@
-#include "../../../lanes/baseline.h"
-
-#include "../../../lanes/keccak.h"
-
-#include "../../../lanes/xmss.h"
+#include "../../hash/lanes/keccak.h"
+#include "lanes.template.h"

@@ -4,7 +4,7 @@
 
 #include "../../engine/digits.h"
 #include "../../hash/keccak.h"
-#include "kernels.h"
+#include "job.h"
 #include "leafsign/xmss.h"
 
 #define XMSS_NUMBER_BYTES 4
@@ -45,7 +45,8 @@ static inline uint8_t xmss_describe(suite *s, const uint8_t *scheme, uint8_t sui
   s->layers = shapes[shape].layers;
   s->index_bytes = is_multi ? (uint8_t)((s->height * s->layers + 7) / 8) : 4;
   s->ots = (ls_winternitz){4, s->bytes, ls_xmss_chain_count(s->bytes), 3, 0, 0};
-  return s->height <= LS_MAX_HEIGHT &&
+  return s->height <= LS_MAX_HEIGHT && s->bytes <= XMSS_NODE_MAX &&
+         (LS_WITH_SHA512_KEYS || s->bytes < 64 || s->rate) &&
          suite_number == (s->rate ? LS_SUITE_XMSS_SHAKE : LS_SUITE_XMSS_SHA2);
 }
 

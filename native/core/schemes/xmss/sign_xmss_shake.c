@@ -1,3 +1,2 @@
 #include "hash_shake.h"
-
-#include "sign.h"
+#include "sign.template.h"

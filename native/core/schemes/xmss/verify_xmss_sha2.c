@@ -1,3 +1,2 @@
 #include "hash_sha2.h"
-
-#include "verify.h"
+#include "verify.template.h"

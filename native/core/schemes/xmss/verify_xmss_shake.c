@@ -1,3 +1,2 @@
 #include "hash_shake.h"
-
-#include "verify.h"
+#include "verify.template.h"

@@ -69,7 +69,7 @@ static void step_upper_leaf(opened_key *key, const opened_tree *upper) {
   enter_phase(key, PHASE_CERTIFY);
   if (tree_of(key, key->next) & 1) return;
   bds_one_time_seed(&upper->bds, seed);
-  suite_leaves(&upper->s, NULL, leaf, seed, 1);
+  suite_leaves_from_seeds(&upper->s, NULL, leaf, seed, 1);
   ls_wipe(seed, sizeof seed);
   put_node(key, key->upper_leaf, leaf);
 }

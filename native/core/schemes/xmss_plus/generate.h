@@ -3,7 +3,6 @@
 #define LS_XMSS_PLUS_GENERATE_H
 
 #include "key.h"
-
 #include "../../engine/bds_capture.h"
 
 /* F(seed, n) is the key of the masks and X, the top tree's first seed, and the generator of the
@@ -37,7 +36,7 @@ static void build_leaf(const opened_key *key, const opened_tree *tree, ls_leaf i
   bds_capture_seed(&tree->bds, index, seed);
   suite_seed_run(seed, one_time_seed, 1);
   put_node(key, key->ahead, seed);
-  suite_leaves(&tree->s, NULL, node, one_time_seed, 1);
+  suite_leaves_from_seeds(&tree->s, NULL, node, one_time_seed, 1);
   ls_wipe(seed, sizeof seed);
   ls_wipe(one_time_seed, sizeof one_time_seed);
   for (; index & 1; height++, index >>= 1) {

@@ -1,22 +1,21 @@
 /* The kernels of XMSS+ over the linked AES back end. */
-#include "kernels.h"
 #include "../../hash/aes_steps.h"
 
-void LS_PORTABLE(ls_xmss_plus_expand)(uint8_t *values, const uint8_t *key, uint8_t first,
-                                      size_t count) {
+void LS_KERNEL(ls_xmss_plus_expand)(uint8_t *values, const uint8_t *key, uint8_t first,
+                                    size_t count) {
   uint8_t keys[LS_AES_LANE_BYTES];
   for (size_t lane = 0; lane < LS_AES_BATCH; lane++) memcpy(keys + 16 * lane, key, 16);
   for (size_t done = 0; done < count; done += LS_AES_BATCH, values += sizeof keys) {
-    const size_t lanes = ls_min(LS_AES_BATCH, count - done);
-    memset(values, 0, 16 * lanes);
-    for (size_t lane = 0; lane < lanes; lane++) values[16 * lane + 15] = first++;
-    ls_aes_encrypt(values, keys, lanes, 1);
+    const size_t width = ls_min(LS_AES_BATCH, count - done);
+    memset(values, 0, 16 * width);
+    for (size_t lane = 0; lane < width; lane++) values[16 * lane + 15] = first++;
+    ls_aes_encrypt(values, keys, width, 1);
   }
   ls_wipe(keys, sizeof keys);
 }
 
-void LS_PORTABLE(ls_xmss_plus_chains)(uint8_t *values, const uint8_t *x, const uint8_t *steps,
-                                      size_t count) {
+void LS_KERNEL(ls_xmss_plus_chains)(uint8_t *values, const uint8_t *x, const uint8_t *steps,
+                                    size_t count) {
   uint8_t keys[LS_AES_LANE_BYTES];
 #if LS_AES_BATCH == 1
   for (; count--; values += 16) {
@@ -50,19 +49,19 @@ void LS_PORTABLE(ls_xmss_plus_chains)(uint8_t *values, const uint8_t *x, const u
   ls_wipe(keys, sizeof keys);
 }
 
-void LS_PORTABLE(ls_xmss_plus_join)(uint8_t *parents, const uint8_t *children, const uint8_t *mask,
-                                    size_t count) {
+void LS_KERNEL(ls_xmss_plus_join)(uint8_t *parents, const uint8_t *children, const uint8_t *mask,
+                                  size_t count) {
   uint8_t chains[LS_AES_LANE_BYTES], rights[LS_AES_LANE_BYTES];
   for (size_t done = 0; done < count; done += LS_AES_BATCH, parents += sizeof chains) {
-    const size_t lanes = ls_min(LS_AES_BATCH, count - done);
-    for (size_t lane = 0; lane < lanes; lane++, children += 32) {
+    const size_t width = ls_min(LS_AES_BATCH, count - done);
+    for (size_t lane = 0; lane < width; lane++, children += 32) {
       for (uint8_t i = 0; i < 16; i++) {
         chains[16 * lane + i] = children[i] ^ mask[i];
         rights[16 * lane + i] = children[16 + i] ^ mask[16 + i];
       }
     }
-    ls_mmo_chain_step(chains, lanes);
-    ls_mmo_step(chains, rights, lanes);
-    memcpy(parents, chains, 16 * lanes);
+    ls_mmo_chain_step(chains, width);
+    ls_mmo_step(chains, rights, width);
+    memcpy(parents, chains, 16 * width);
   }
 }

@@ -8,8 +8,6 @@
 
 #include "suite.h"
 
-#include "../../hash/aes_kernels.h"
-
 static void read_public(const suite *s, size_t at, uint8_t *out, size_t bytes) {
   ls_state_read((ls_state *)s->holder, LS_XMSS_PLUS_PUBLIC_KEY_AT + at, out, bytes);
 }
@@ -24,28 +22,28 @@ static inline void suite_secrets(const suite *s, const ls_one_time_key *key, con
   ls_xmss_plus_expand(values, seed, (uint8_t)first, count);
 }
 
-#include "../../engine/winternitz_sign.h"
+#include "../../engine/winternitz_sign.template.h"
 
-static void suite_leaves(const suite *s, const ls_tree *tree, uint8_t *leaves, const uint8_t *seeds,
-                         size_t count) {
+static void suite_leaves_from_seeds(const suite *s, const ls_tree *tree, uint8_t *leaves,
+                                    const uint8_t *seeds, size_t count) {
   uint8_t values[LS_CHAIN_BATCH * NODE], steps[LS_CHAIN_BATCH], x[NODE];
-  suite_ends ends;
+  suite_ots_key ots_key;
   (void)tree;
   memset(steps, ls_winternitz_top(&s->ots), sizeof steps);
   read_public(s, s->x_at, x, NODE);
   for (; count--; leaves += NODE, seeds += NODE) {
-    suite_ends_begin(s, NULL, &ends);
+    suite_ots_key_begin(s, NULL, &ots_key);
     for (size_t first = 0; first < s->ots.chains; first += LS_CHAIN_BATCH) {
       const size_t chains = ls_min(LS_CHAIN_BATCH, s->ots.chains - first);
       suite_secrets(s, NULL, seeds, first, values, chains);
       ls_xmss_plus_chains(values, x, steps, chains);
-      suite_ends_absorb(s, NULL, &ends, values, chains);
+      suite_ots_key_absorb(s, NULL, &ots_key, values, chains);
     }
-    suite_ends_finish(s, NULL, &ends, leaves);
+    suite_ots_key_finish(s, NULL, &ots_key, leaves);
   }
 }
 
-#include "../../engine/bds.h"
+#include "../../engine/bds.template.h"
 
 /* The first cursor byte. The second counts the steps taken in that phase. */
 enum {

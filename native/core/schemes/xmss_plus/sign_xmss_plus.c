@@ -106,5 +106,5 @@ ls_status ls_xmss_plus_advance(ls_state *state, ls_xmss_plus_signing *signing) {
 }
 
 #ifndef LS_EXTERNAL_STATE
-#include "host.h"
+#include "host.template.h"
 #endif

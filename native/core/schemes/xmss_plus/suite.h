@@ -4,7 +4,7 @@
 
 #include "../../engine/digits.h"
 #include "../../engine/suite.h"
-#include "kernels.h"
+#include "../../hash/aes.h"
 #include "leafsign/xmss_plus.h"
 
 #define NODE LS_XMSS_PLUS_NODE
@@ -60,7 +60,8 @@ static inline void suite_ltree_join(const suite *s, const ls_one_time_key *key, 
   suite_join(s, NULL, (uint8_t)(s->height + height), first, parents, children, count);
 }
 
-#include "../../engine/ltree.h"
+#define suite_chain_count(s) ((s)->ots.chains)
+#include "../../engine/ltree.template.h"
 
 static inline void suite_chains(const suite *s, const ls_one_time_key *key, size_t first,
                                 uint8_t *values, const uint8_t *from, const uint8_t *to,

@@ -1,11 +1,10 @@
 /* XMSS+ verification. A signature is index ‖ upper part ‖ lower part, and each part is a one-time
  * signature and a path. */
 #include "suite.h"
+#include "../../engine/path.template.h"
+#include "../../engine/winternitz.template.h"
 
-#include "../../engine/path.h"
-#include "../../engine/winternitz.h"
-
-LS_CHECK_WORKSPACE(ls_xmss_plus_verification);
+LS_CHECK_ROOM(ls_xmss_plus_verification, LS_XMSS_PLUS_WORKSPACE_BYTES);
 
 static void read_public(const suite *s, size_t at, uint8_t *out, size_t bytes) {
   memcpy(out, (const uint8_t *)s->holder + at, bytes);

@@ -1,0 +1,148 @@
+// The key that a board holds, and the making of another.
+import { describeScheme } from 'leafsign';
+import {
+  type BoardKey,
+  defaultScheme,
+  holdsKey,
+  MAX_TREE_BYTES,
+  planKey,
+  rebuildSeconds,
+} from 'leafsign/device';
+import type { VNode } from 'preact';
+import { Button, FileButton, Form, Select } from '../common/controls.js';
+import { bytesOf, save } from '../common/download.js';
+import { Caution, Dialog } from '../common/parts.js';
+import { count, duration } from '../common/text.js';
+import { amend, type Connected, makeKey, use } from './session.js';
+
+/** Each family's quickest comes first. */
+const SCHEMES = [
+  ...['n24-h5-w2', 'n24-h5-w4', 'n32-h5-w4', 'n24-h10-w4', 'n32-h10-w4', 'n32-h10-w8', 'n32-h15-w4'].map(
+    (shape) => `lms-sha256-${shape}`,
+  ),
+  ...[4, 8, 12, 16].map((height) => `xmss-plus-h${height}-w16-k2`),
+];
+
+const stemOf = ({ id, isDemo }: BoardKey): string => `${isDemo ? 'demo' : 'board'}-${id.slice(0, 8)}`;
+export const pubFile = (key: BoardKey): File => new File([key.pub], `${stemOf(key)}.pub`);
+
+export function SchemeCautions({ scheme }: { scheme: string }): VNode {
+  const { standard, forwardSecure } = describeScheme(scheme);
+  return (
+    <>
+      {!standard && (
+        <Caution lead="A research scheme.">No standard defines it, and only leafsign verifies it.</Caution>
+      )}
+      {!forwardSecure && (
+        <Caution lead="Not forward-secure.">
+          Whoever reads the board's seed can also sign at the indices that are spent.
+        </Caution>
+      )}
+    </>
+  );
+}
+
+export function KeyActions({ status: { key, condition }, task }: Connected): VNode {
+  const isOff = task !== undefined;
+  const exportTree = (key: BoardKey) =>
+    use('tree', async (board) => save(new File([(await board.exportTree()).slice()], `${stemOf(key)}.tree`)));
+  const importTree = ([file]: File[]) =>
+    use('tree', async (board) => file && board.importTree(await bytesOf(file, MAX_TREE_BYTES + 1)));
+  return (
+    <>
+      {key?.missingLeaves && !task ? (
+        <Caution lead="This browser lacks the key's tree.">
+          The board gives it again before it signs, in about {duration(rebuildSeconds(key))}. A tree file from
+          another computer saves that wait.
+        </Caution>
+      ) : undefined}
+      <div id="key-actions" class="actions">
+        {condition === 'paused' && (
+          <Button
+            id="resume"
+            look="primary"
+            isOff={isOff}
+            onPress={() => use('resuming', (board) => board.resume())}
+          >
+            Let it try again
+          </Button>
+        )}
+        {key && (
+          <Button id="download-pub" onPress={() => save(pubFile(key))}>
+            Download the public key
+          </Button>
+        )}
+        {key?.missingLeaves !== undefined && (
+          <Button isOff={isOff} onPress={() => exportTree(key)}>
+            Download the tree
+          </Button>
+        )}
+        {key?.missingLeaves ? (
+          <FileButton id="tree-file" isSingle isOff={isOff} onFiles={importTree}>
+            Load a tree file
+          </FileButton>
+        ) : undefined}
+      </div>
+    </>
+  );
+}
+
+function EraseDialog({ link: { board, status }, scheme }: { link: Connected; scheme: string }): VNode {
+  const { key } = status;
+  const keep = (): void => amend(board, { isAskingToErase: false });
+  return (
+    <Dialog id="replace" title="Erase the board's key?" onEscape={keep}>
+      <p>
+        {key ? `The key ${key.id}, with ${count(key.endIndex - key.nextIndex)} signatures left,` : 'It'} can
+        never sign again. What it has signed stays valid.
+      </p>
+      <div class="actions">
+        <Button onPress={keep}>Keep it</Button>
+        <Button look="danger" onPress={() => makeKey(scheme, status)}>
+          Erase it and make a new one
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+export function KeyForm(link: Connected): VNode | null {
+  const { board, status, task, isVirtual } = link;
+  const plans = SCHEMES.filter((name) => status.schemes.some((start) => name.startsWith(start))).map((name) =>
+    planKey(name),
+  );
+  if (!plans[0] || task === 'making' || task === 'replacing') return null;
+  // A demo's key should not keep anyone waiting.
+  const scheme = link.scheme ?? (isVirtual || status.hasBootloader ? plans[0].scheme : defaultScheme(status));
+  const { standard, seconds } = planKey(scheme);
+  const submit = () => task || (holdsKey(status) ? amend(board, { isAskingToErase: true }) : makeKey(scheme));
+  return (
+    <>
+      <Form id="keygen-form" look="stack" onSubmit={submit}>
+        <div class="controls">
+          <Select
+            id="keygen-scheme"
+            label="New key"
+            isWide
+            value={scheme}
+            onChange={(scheme) => amend(board, { scheme })}
+            choices={plans.map((plan) => [
+              plan.scheme,
+              `${count(plan.capacity)} signatures (${plan.scheme.replace(/^.*?-(?=[nh]\d)/, '')})`,
+            ])}
+          />
+          <Button id="keygen" look={status.condition === 'blank' && 'primary'} isOff={task !== undefined}>
+            Make it on the board
+          </Button>
+        </div>
+        <p class="hint" id="keygen-plan">
+          {isVirtual ? 'A real board takes' : 'It takes'} about {duration(seconds)}
+          {isVirtual && '; this one runs as fast as the browser can simulate it'}.
+          {standard && ` ${scheme} is a standard: ${standard}.`}
+        </p>
+        {!status.key && <SchemeCautions scheme={scheme} />}
+      </Form>
+      {link.isAskingToErase && <EraseDialog link={link} scheme={scheme} />}
+    </>
+  );
+}

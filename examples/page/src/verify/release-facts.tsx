@@ -1,0 +1,114 @@
+import { type AddressMap, formatAddress, formatIntelHex, formatSRecords } from 'leafsign';
+import type { VNode } from 'preact';
+import { Button } from '../common/controls.js';
+import { save } from '../common/download.js';
+import { inPageWords } from '../common/failure.js';
+import { Caution, code, type Fact, Facts } from '../common/parts.js';
+import { byteSize, count, sentence, utcTime, visible } from '../common/text.js';
+import type { Check, Verdict, Verified } from './check.js';
+import { type Form, holdsFirmware } from './sort-files.js';
+
+const MOST_LINES = 6;
+const FORMS: Record<Form, string | undefined> = {
+  release: undefined,
+  manifest: 'A manifest',
+  embedded: 'A signature, followed by its image',
+  cms: "CMS. No certificate's chain, dates or usage are checked.",
+  wolfboot: 'A wolfBoot image',
+  mcuboot: 'An MCUboot image (experimental)',
+  raw: 'A raw signature',
+};
+const CLEAN_FORMATS = [
+  ['Intel HEX', 'hex', formatIntelHex],
+  ['S-records', 'srec', formatSRecords],
+] as const;
+
+const stated = (text: string | number | undefined): VNode =>
+  text === undefined ? <span class="hint">none stated</span> : <bdi>{visible(String(text))}</bdi>;
+
+function someOf(lines: readonly string[]): string[] {
+  return lines.length > MOST_LINES
+    ? [...lines.slice(0, MOST_LINES), `and ${count(lines.length - MOST_LINES)} more`]
+    : [...lines];
+}
+
+function addresses({ segments, startAddress }: Verified): VNode | undefined {
+  if (!segments) return undefined;
+  const ranges = segments.map(
+    ({ address, data }) => `${formatAddress(address)} to ${formatAddress(address + data.length - 1)}`,
+  );
+  return code(...someOf(ranges), ...(startAddress ? [`starts at ${formatAddress(startAddress)}`] : []));
+}
+
+function signerFacts(verified: Verified): Fact[] {
+  const signers = verified.signers ?? [verified];
+  return signers.flatMap(({ keyId, scheme, index, rotatedFrom = [] }, at): Fact[] => [
+    [signers.length > 1 ? `Signer ${at + 1}` : 'Key id', code(keyId)],
+    [
+      'Rotated from',
+      rotatedFrom.length > 0 && (
+        <>
+          {code(...rotatedFrom)}
+          <span class="hint">Your keyring trusts the first key, and each has signed its successor.</span>
+        </>
+      ),
+    ],
+    ['Scheme', code(scheme)],
+    ['Index', index],
+  ]);
+}
+
+function factsOf(form: Form, verified: Verified): Fact[] {
+  const { time, size, segments, files, sha256, sha512 } = verified;
+  const reading = segments
+    ? 'at their addresses, however the records are laid out'
+    : holdsFirmware(form)
+      ? 'inside the file'
+      : 'exactly as in the file';
+  const [digestName, digest] = sha512 ? ['SHA-512', sha512] : ['SHA-256', sha256];
+  return [
+    ['Format', FORMS[form]],
+    ['Release', stated(verified.release)],
+    ['Board', stated(verified.board)],
+    ['Role', verified.role !== undefined && stated(verified.role)],
+    ['Counter', stated(verified.counter)],
+    ['Time', time && `${utcTime(time)}, by the signer's clock`],
+    ...signerFacts(verified),
+    [
+      'Files',
+      files && code(...someOf(files.map(({ name, size }) => `${visible(name)} (${byteSize(size)})`))),
+    ],
+    ['Covers', size !== undefined && `${count(size)} bytes, ${reading}`],
+    ['Addresses', addresses(verified)],
+    [segments ? 'Map digest' : digestName, digest && code(digest)],
+  ];
+}
+
+/** Buttons that save a verified image, written afresh so that every programmer reads it alike. */
+function CleanImage({ name, image }: { name: string; image: AddressMap }): VNode {
+  const stem = name.replace(/\.[^.]*$/, '');
+  return (
+    <div class="actions">
+      {CLEAN_FORMATS.map(([label, extension, format]) => (
+        <Button onPress={() => save(new File([format(image)], `${stem}-clean.${extension}`))}>
+          Download the clean image as {label}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+/** A release's facts appear here only once it has verified. */
+export function VerdictDetails({ check, verdict }: { check: Check; verdict: Verdict }): VNode | null {
+  const [file] = check.firmware.values();
+  if ('failure' in verdict)
+    return file && verdict.clean ? <CleanImage name={file.name} image={verdict.clean} /> : null;
+  return (
+    <>
+      <Facts of={factsOf(check.form, verdict.verified)} />
+      {verdict.verified.warnings.map((warning) => (
+        <Caution>{sentence(inPageWords(warning))}</Caution>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,2 @@
+/* AVX2, for kernels across lanes. */
+#define LS_VECTOR_BYTES 32

@@ -1,7 +1,0 @@
-#include "../dispatch/cpu.h"
-
-#ifdef LS_ARM
-#include "aes_128.h"
-
-#include "../lanes/mss.h"
-#endif

@@ -1,7 +1,0 @@
-#include "../dispatch/cpu.h"
-
-#ifdef LS_ARM
-#include "streams_sha2.h"
-
-#include "../streams/slh_dsa.h"
-#endif

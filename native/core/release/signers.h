@@ -1,0 +1,130 @@
+/* Reads a signature file of either version, and counts the trusted keys that signed it. */
+#ifndef LS_RELEASE_SIGNERS_H
+#define LS_RELEASE_SIGNERS_H
+
+#include "statement.h"
+
+enum { SIGNATURES_MAX = LS_WITH_SIGNERS ? 16 : 1 };
+
+/* This is the longest copy of bytes that a forger chooses, and it is made before any check. One
+ * skipped instruction could aim all of it at the stack, so each byte's place is found twice. */
+static void copy_statement(ls_release *release, ls_source *source, size_t bytes) {
+#if LS_WITH_HARDENING
+  ls_release *volatile const to = release, *volatile const again = release;
+  for (size_t at = 0; at < bytes && to == again; at++) {
+    const uint8_t byte = (uint8_t)ls_source_read_be(source, 1);
+    to->statement[at] = byte;
+  }
+#else
+  ls_source_read(source, release->statement, bytes);
+#endif
+}
+
+/* Reads the first statement, and fills in the facts. */
+static ls_release_verdict read_statement(ls_release *release, ls_source *source, size_t bytes) {
+  const size_t held = release->statement_bytes = ls_min(bytes, sizeof release->statement);
+  copy_statement(release, source, held);
+  ls_release_verdict verdict = check_heading(release->statement, TYPE_RELEASE, 1 + LS_WITH_ROLES);
+  if (verdict != LS_RELEASE_GOOD) return verdict;
+  if (bytes < HEADING_BYTES) return LS_RELEASE_MALFORMED;
+  verdict = read_fields(release->statement, held, &release->facts);
+  return verdict == LS_RELEASE_GOOD && held != bytes ? LS_RELEASE_MALFORMED : verdict;
+}
+
+#if LS_WITH_SIGNERS
+/* Reads a later statement, of the first one's length. Only its key id and time may differ, and they
+ * take the place of the first one's. */
+static uint8_t is_same_release(uint8_t *statement, ls_source *source, size_t bytes) {
+  uint8_t difference = 0;
+  for (size_t at = 0; at < bytes; at++) {
+    uint8_t byte;
+    ls_source_read(source, &byte, 1);
+    if (at >= AT_KEY_ID && at < HEADING_BYTES) statement[at] = byte;
+    difference |= statement[at] ^ byte;
+  }
+  return !difference && check_heading(statement, TYPE_RELEASE, 2) == LS_RELEASE_GOOD;
+}
+
+/* A stream cannot seek, and the image follows. */
+static void pass_over(ls_source *source) {
+  uint8_t unused[32];
+  while (source->left && !source->failed) {
+    ls_source_read(source, unused,
+                   source->left < sizeof unused ? (size_t)source->left : sizeof unused);
+  }
+}
+#endif
+
+/* Leaves `file` as the first signature's header, and gives how many there are. */
+static ls_release_verdict open_file(ls_source *source, file_header *file, uint8_t *count) {
+  ls_release_verdict verdict = read_header(source, 1 + LS_WITH_SIGNERS, file);
+  *count = 1;
+  if (verdict != LS_RELEASE_GOOD) return verdict;
+  if (file->after) return LS_RELEASE_MALFORMED;
+  if (!LS_WITH_SIGNERS || file->version == 1) return LS_RELEASE_GOOD;
+  ls_source_read(source, count, 1);
+  const uint8_t is_valid = file->statement_bytes == 1 && *count >= 2 && *count <= SIGNATURES_MAX &&
+                           read_header(source, 1, file) == LS_RELEASE_GOOD;
+  return is_valid ? LS_RELEASE_GOOD : LS_RELEASE_MALFORMED;
+}
+
+typedef struct {
+  uint16_t signers[SIGNATURES_MAX];
+  uint8_t count, has_hash_based;
+} tally;
+
+static void count_signer(tally *counted, const ls_release_key *key) {
+  counted->has_hash_based |= !is_classical(key->scheme);
+#if LS_WITH_SIGNERS
+  for (uint8_t i = 0; i < counted->count; i++) {
+    if (counted->signers[i] == key->signer) return;
+  }
+  counted->signers[counted->count] = key->signer;
+#endif
+  counted->count++;
+}
+
+static ls_release_verdict check_signers(ls_release *release, const ls_release_policy *policy,
+                                        ls_source *source, size_t workspace_bytes) {
+  uint8_t *const statement = release->statement, left;
+  tally counted;
+  file_header file;
+  counted.count = counted.has_hash_based = 0;
+  ls_release_verdict verdict = open_file(source, &file, &left);
+  if (verdict != LS_RELEASE_GOOD) return verdict;
+  const size_t bytes = file.statement_bytes;
+  verdict = read_statement(release, source, bytes);
+  while (verdict == LS_RELEASE_GOOD) {
+    const ls_release_key *key = find_key(policy, statement);
+    left--;
+#if LS_WITH_SIGNERS
+    if (source->failed || !left != !file.after) return LS_RELEASE_MALFORMED;
+    /* A verifier wants a source that ends with its signature. */
+    source->left -= file.after;
+    if (!key && (left || counted.count)) pass_over(source);
+#endif
+    if (key) {
+      verdict = check_signature(key, statement, bytes, source, release->hash, workspace_bytes);
+#if LS_WITH_HARDENING
+      release->witnesses += !source->failed && !source->left;
+#endif
+      if (!counted.count) release->facts.time = load_be64(statement + AT_TIME);
+      count_signer(&counted, key);
+    }
+    if (verdict != LS_RELEASE_GOOD || !left) break;
+#if LS_WITH_SIGNERS
+    source->left = file.after;
+    if (read_header(source, 1, &file) != LS_RELEASE_GOOD || file.statement_bytes != bytes ||
+        !is_same_release(statement, source, bytes)) {
+      return LS_RELEASE_MALFORMED;
+    }
+#endif
+  }
+  if (verdict != LS_RELEASE_GOOD) return verdict;
+  if (source->failed) return LS_RELEASE_MALFORMED;
+  if (!counted.count) return LS_RELEASE_UNKNOWN_KEY;
+  return counted.has_hash_based && counted.count >= policy->threshold ? LS_RELEASE_GOOD
+                                                                      : LS_RELEASE_TOO_FEW_SIGNERS;
+}
+
+#endif

@@ -1,0 +1,3 @@
+#include "../../core/hash/lanes/keccak.h"
+#include "../../core/schemes/lms/lanes_chains.template.h"
+#include "../../core/schemes/lms/lanes_keys.template.h"

@@ -1,7 +1,0 @@
-#include "../dispatch/cpu.h"
-
-#ifdef LS_X86
-#include "lanes_avx2.h"
-
-#include "../lanes/sphincs_256.h"
-#endif

@@ -1,7 +1,0 @@
-#include "../dispatch/cpu.h"
-
-#ifdef LS_X86
-#include "aes_512.h"
-
-#include "../lanes/mss.h"
-#endif

@@ -1,8 +1,0 @@
-#include "../dispatch/cpu.h"
-
-#ifdef LS_X86
-#include "streams_shani.h"
-
-#include "../streams/batch.h"
-#include "../streams/blocks.h"
-#endif

@@ -1,9 +1,0 @@
-#include "../dispatch/cpu.h"
-
-#ifdef LS_X86
-#include "lanes_avx512.h"
-
-#include "../lanes/keccak.h"
-
-#include "../lanes/slh_dsa.h"
-#endif

@@ -1,7 +1,0 @@
-#include "../dispatch/cpu.h"
-
-#ifdef LS_X86
-#include "aes_128.h"
-
-#include "../lanes/xmss_plus.h"
-#endif

@@ -1,0 +1,101 @@
+/** The signature is not good for this file, key and policy. */
+export type RejectionCode =
+  | 'MALFORMED_SIGNATURE'
+  | 'BAD_SIGNATURE'
+  | 'UNKNOWN_KEY'
+  | 'KEY_REVOKED'
+  | 'FIRMWARE_CHANGED'
+  | 'FIRMWARE_UNSAFE'
+  | 'WRONG_BOARD'
+  | 'WRONG_RELEASE'
+  | 'WRONG_ROLE'
+  | 'TOO_FEW_SIGNERS'
+  | 'FILE_MISSING'
+  | 'FILE_NOT_LISTED'
+  | 'COUNTER_TOO_LOW'
+  | 'INDEX_REUSED';
+
+/** The key refuses to sign. */
+export type RefusalCode =
+  | 'KEY_EXHAUSTED'
+  | 'KEY_DAMAGED'
+  | 'KEY_ROLLED_BACK'
+  | 'KEY_NOT_ADOPTED'
+  | 'KEY_RETIRED'
+  | 'KEY_HARD_LINKED'
+  | 'KEY_RUNNING_LOW'
+  | 'STATE_NOT_STORED'
+  | 'SELF_CHECK_FAILED'
+  | 'SIGNER_FAILED'
+  | 'TOKEN_NO_KEY'
+  | 'PIN_LOCKED'
+  | 'DEVICE_NO_KEY'
+  | 'DEVICE_PAUSED';
+
+/** Wrong usage, or something that can't be read or written. */
+export type UsageCode =
+  | 'INVALID_ARGUMENT'
+  | 'UNKNOWN_SCHEME'
+  | 'RESERVED_MESSAGE'
+  | 'MALFORMED_KEY'
+  | 'MALFORMED_FIRMWARE'
+  | 'KEYRING_CONFLICT'
+  | 'NEWER_FORMAT'
+  | 'TOO_LARGE'
+  | 'FILE_EXISTS'
+  | 'IO_ERROR'
+  | 'PASSPHRASE_REQUIRED'
+  | 'WRONG_PASSPHRASE'
+  | 'CANCELLED'
+  | 'CLOSED'
+  | 'WASM_UNAVAILABLE'
+  | 'BACKEND_UNAVAILABLE'
+  | 'MODULE_UNAVAILABLE'
+  | 'TOKEN_ABSENT'
+  | 'TOKEN_UNSUPPORTED'
+  | 'PORT_BUSY'
+  | 'PORT_UNAVAILABLE'
+  | 'DEVICE_DISCONNECTED'
+  | 'DEVICE_TIMEOUT'
+  | 'DEVICE_PROTOCOL'
+  | 'DEVICE_HAS_KEY'
+  | 'DEVICE_UNSUPPORTED'
+  | 'FLASH_MISMATCH'
+  | 'KEY_TOO_LARGE';
+
+export type ErrorCode = RejectionCode | RefusalCode | UsageCode;
+
+/** Every error that leafsign throws. `code` is stable; the message is for people. */
+export class LeafsignError extends Error {
+  declare readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.name = 'LeafsignError';
+    this.code = code;
+  }
+}
+
+/** Keeps a LeafsignError as it is, and gives any other failure a code and a context. */
+export function asLeafsignError(error: unknown, code: ErrorCode, context: string): LeafsignError {
+  if (error instanceof LeafsignError) return error;
+  const reason = error instanceof Error ? error.message : String(error);
+  return new LeafsignError(code, `${context}: ${reason}`, { cause: error });
+}
+
+export function invalid(message: string): never {
+  throw new LeafsignError('INVALID_ARGUMENT', message);
+}
+
+export function refuseKey(reason: string): never {
+  throw new LeafsignError('MALFORMED_KEY', reason);
+}
+
+export function refuseLarger(
+  subject: string,
+  size: number,
+  limit: number,
+  code: ErrorCode = 'TOO_LARGE',
+): void {
+  if (size > limit) throw new LeafsignError(code, `${subject} is larger than the limit of ${limit} bytes`);
+}

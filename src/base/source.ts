@@ -1,0 +1,128 @@
+import { isBytes, requireBytes } from './bytes.js';
+import { asLeafsignError, invalid, LeafsignError } from './errors.js';
+import { nextTurn, TURN_MS } from './turns.js';
+
+/** Bytes, a Blob, a web stream, or any asynchronous source of bytes such as a Node stream. */
+export type Input = Uint8Array | ArrayBuffer | Blob | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** Whatever any kind of input may have. */
+interface AnyInput extends Partial<Pick<ReadableStream<Uint8Array>, 'getReader' | 'cancel'>> {
+  readonly size?: number;
+  stream?(): ReadableStream<Uint8Array>;
+  [Symbol.asyncIterator]?(): AsyncIterator<Uint8Array>;
+  on?(event: 'error', listener: () => void): void;
+  destroy?(): void;
+}
+
+/** Long work pauses only between pieces, so none is larger than this. */
+const PIECE_BYTES = 1 << 20;
+
+export const ignore = (): void => {};
+
+/** An input that a call has taken over. It is read at most once. */
+export class Source {
+  /** The whole input, if it was given as bytes. They are the caller's until `hold` has copied them. */
+  bytes: Uint8Array | undefined;
+  readonly #input: AnyInput;
+  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  #isClosed = false;
+
+  constructor(
+    input: Input | undefined,
+    private readonly name: string,
+  ) {
+    this.#input = Object(input);
+    if (isBytes(input) || input instanceof ArrayBuffer) this.bytes = requireBytes(input, name);
+    // A Node stream that fails before it is read would end the process. Reading it gives the error again.
+    this.#input.on?.('error', ignore);
+  }
+
+  /** Known beforehand for bytes, a Blob, or a source that has a `size` as a Blob does. */
+  get size(): number | undefined {
+    return this.bytes?.length ?? this.#input.size;
+  }
+
+  /** Call this before the first pause, unless the bytes have been used by then. */
+  hold(): void {
+    this.bytes &&= new Uint8Array(this.bytes);
+  }
+
+  /** A piece is valid only until the next is asked for, as its source may fill the same buffer again. */
+  async *pieces(): AsyncGenerator<Uint8Array> {
+    let turnBegan = performance.now();
+    try {
+      for await (const given of this.#read()) {
+        const piece = requireBytes(given, `each piece of the ${this.name}`);
+        for (let at = 0; at < piece.length && !this.#isClosed; at += PIECE_BYTES) {
+          yield piece.subarray(at, at + PIECE_BYTES);
+          if (performance.now() - turnBegan < TURN_MS) continue;
+          await nextTurn();
+          turnBegan = performance.now();
+        }
+        if (this.#isClosed) break;
+      }
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** Undefined for any other input. A browser reads a whole Blob twice as fast as its stream. */
+  async readBlob(): Promise<Uint8Array | undefined> {
+    const input = this.#input;
+    return input instanceof Blob ? new Uint8Array(await input.arrayBuffer().catch(this.#fail)) : undefined;
+  }
+
+  readonly #fail = (error: unknown): never => {
+    throw asLeafsignError(error, 'IO_ERROR', `cannot read the ${this.name}`);
+  };
+
+  async each(take: (piece: Uint8Array) => void): Promise<void> {
+    for await (const piece of this.pieces()) take(piece);
+  }
+
+  #read(): Iterable<Uint8Array> | AsyncIterable<Uint8Array> {
+    const input = this.#input;
+    if (this.bytes) return [this.bytes];
+    // Not every browser can iterate a stream itself.
+    const reader =
+      input.getReader || !input[Symbol.asyncIterator]
+        ? ((input.stream?.() ?? input) as ReadableStream).getReader?.()
+        : undefined;
+    this.#reader = reader;
+    if (reader)
+      return {
+        [Symbol.asyncIterator]: () => ({ next: () => reader.read() as Promise<IteratorResult<Uint8Array>> }),
+      };
+    return input[Symbol.asyncIterator]
+      ? (input as AsyncIterable<Uint8Array>)
+      : invalid(`${this.name} must be bytes, a Blob or a stream`);
+  }
+
+  /** Frees the descriptor or connection of a stream that is not at its end. */
+  close(): void {
+    this.#isClosed = true;
+    this.#input.destroy?.();
+    (this.#reader ?? this.#input).cancel?.().catch(ignore);
+    this.#reader?.releaseLock();
+  }
+
+  /** Runs `work` at once, and closes the input afterwards. */
+  during<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    return unlessAborted(work, signal).finally(() => this.close());
+  }
+}
+
+/** Ends at once when the signal does, even if a stream has stalled. */
+export function unlessAborted<Result>(
+  work: () => Promise<Result>,
+  signal: AbortSignal | undefined,
+): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const cancel = (): void => reject(new LeafsignError('CANCELLED', 'the operation was cancelled'));
+    if (signal?.aborted) return cancel();
+    signal?.addEventListener('abort', cancel);
+    work()
+      .then(resolve, reject)
+      .finally(() => signal?.removeEventListener('abort', cancel));
+  });
+}

@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { approve, describeRequest, LeafsignError, MAX_REQUEST_BYTES } from '../../entries/node.js';
+import type { SigningOptions } from '../../entries/signing.js';
+import { type Define, examples, onRun } from '../command.js';
+import { naming, readInput, refuseSharedStdin } from '../io.js';
+import { fields, type Report, show } from '../output.js';
+import { ask, canPrompt } from '../prompt.js';
+import { invalid } from '../refuse.js';
+import { addSignerFlags, type SignerFlags, withSigner } from '../signer.js';
+import { addSigningFlags, signingOptions, writeSigned } from '../signing.js';
+
+interface Flags extends SignerFlags, SigningOptions {
+  readonly out: string;
+  readonly yes?: boolean;
+}
+
+async function confirm(): Promise<boolean> {
+  if (/^y(es)?$/i.test((await ask('Sign it? [y/N] ')).trim())) return true;
+  throw new LeafsignError('CANCELLED', 'nothing was signed');
+}
+
+async function approveRequest(path: string, flags: Flags): Promise<Report> {
+  const { out, yes } = flags;
+  const inputs = [path, flags.key, flags.passphraseFile].filter((input) => input !== undefined);
+  refuseSharedStdin(...inputs);
+  const request = await readInput(path, MAX_REQUEST_BYTES);
+  const { type, summary, rows, pack } = await naming(path, () => describeRequest(request));
+  const sha256 = createHash('sha256').update(request).digest('hex');
+  show([summary, ...fields([...rows, ['This request', sha256]])]);
+  if (!yes && !canPrompt()) invalid('there is no terminal to ask on; --yes signs without asking');
+  return withSigner(flags, async (signer) => {
+    const { keyId, scheme } = signer;
+    const options = { ...signingOptions(flags), confirm: yes ? undefined : confirm };
+    const next = pack ? '' : ', a raw signature for `leafsign attach`';
+    return {
+      stdout: await writeSigned(signer, { out, inputs }, () => approve(signer, request, options)),
+      json: {
+        request: path,
+        type,
+        sha256,
+        facts: Object.fromEntries(rows),
+        signature: out,
+        raw: !pack,
+        keyId,
+        scheme,
+      },
+      lines: out === '-' ? [] : [`Signed with key ${keyId}: ${out}${next}`],
+    };
+  });
+}
+
+export const define: Define = (program) => {
+  const command = program
+    .command('approve <request>')
+    .description('show what a request from `prepare` says, ask, and sign it')
+    .requiredOption('--out <file>', 'where the signature goes')
+    .option('--yes', 'sign without asking');
+  examples(command, 'approve app.request --key release.key --out app.bin.sig');
+  onRun(addSigningFlags(addSignerFlags(command)), approveRequest);
+};

@@ -1,0 +1,101 @@
+import { Option } from 'commander';
+import { prepare, type Signable } from '../../entries/node.js';
+import type { SigningOptions } from '../../entries/signing.js';
+import { certificate, certificateRequest } from '../../entries/x509.js';
+import { type Define, examples, onRun, wholeNumber } from '../command.js';
+import { givenTime, timeOption } from '../formats/index.js';
+import { refuseSharedStdin } from '../io.js';
+import { notice, type Report } from '../output.js';
+import { readPublicFile, readPublicKeyFile } from '../public-input.js';
+import { invalid } from '../refuse.js';
+import { addSignerFlags, type SignerFlags, withSigner } from '../signer.js';
+import { addSigningFlags, signingOptions, writeRequest, writeSigned } from '../signing.js';
+
+interface Flags extends SignerFlags, SigningOptions {
+  readonly subject?: string;
+  readonly request?: boolean;
+  readonly ca?: boolean;
+  readonly days?: number;
+  readonly time?: Date;
+  readonly issuer?: string;
+  readonly pub?: string;
+  readonly prepare?: string;
+  readonly out: string;
+}
+
+/** Names, dates and two keys. */
+const ROOM = 8192;
+
+async function contentOf({
+  subject,
+  request,
+  ca,
+  days,
+  issuer,
+  pub,
+  ...flags
+}: Flags): Promise<Signable<string>> {
+  if ((issuer === undefined) !== (pub === undefined))
+    invalid("to certify another key, give both --pub and --issuer, the signing key's own certificate");
+  const options = { subject, ca, days, time: givenTime(flags), onWarning: notice };
+  if (issuer !== undefined && pub !== undefined)
+    return certificate({
+      ...options,
+      issuer: await readPublicFile(issuer),
+      publicKey: await readPublicFile(pub),
+    });
+  if (subject === undefined) invalid('give --subject, such as CN=NAME');
+  return request ? certificateRequest({ subject, ca }) : certificate(options);
+}
+
+async function cert(flags: Flags): Promise<Report> {
+  const { out, key, passphraseFile, issuer, pub, prepare: signerPub } = flags;
+  const inputs = [key, passphraseFile, issuer, pub, signerPub].filter((path) => path !== undefined);
+  refuseSharedStdin(...inputs);
+  const content = await contentOf(flags);
+  if (signerPub !== undefined) {
+    const signing = await readPublicKeyFile(signerPub, undefined);
+    return writeRequest(await prepare(content, signing), signing, out, inputs);
+  }
+  const kind = flags.request ? 'request' : 'certificate';
+  return withSigner(flags, async (signer) => ({
+    stdout: await writeSigned(signer, { out, inputs, room: ROOM, isCertificate: !flags.request }, () =>
+      signer.signAs(content, signingOptions(flags)),
+    ),
+    json: { kind, out, keyId: signer.keyId, scheme: signer.scheme },
+    lines: out === '-' ? [] : [`Signed the ${kind} with key ${signer.keyId}: ${out}`],
+  }));
+}
+
+export const define: Define = (program) => {
+  const command = program
+    .command('cert')
+    .description('make an X.509 certificate or a request for one, in PEM; each takes one signature');
+  addSignerFlags(command)
+    .option('--subject <name>', 'such as O=Acme,CN=Releases')
+    .requiredOption('--out <file>', 'where it goes')
+    .addOption(
+      new Option('--request', 'ask an authority for a certificate').conflicts([
+        'days',
+        'time',
+        'issuer',
+        'pub',
+      ]),
+    )
+    .option('--ca', 'let the subject certify other keys')
+    .option('--days <n>', 'how long it is valid; 3650 unless given', wholeNumber('--days'))
+    .addOption(timeOption())
+    .option('--issuer <file>', "the signing key's own certificate, to certify another key")
+    .option('--pub <file>', 'that other key, or its request')
+    .addOption(
+      new Option('--prepare <pub>', 'in place of --key: write the bytes for this key to `approve`').conflicts(
+        [...['key', 'port', 'passphraseFile', 'deterministic', 'allowOverLimit']],
+      ),
+    );
+  examples(
+    command,
+    'cert --key release.key --subject CN=Releases --out release.crt',
+    'cert --key root.key --issuer root.crt --pub release.pub --subject CN=Releases --out release.crt',
+  );
+  onRun(addSigningFlags(command), cert);
+};

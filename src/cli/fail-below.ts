@@ -1,0 +1,27 @@
+// `--fail-below`, for a key file and for a board.
+import type { Command } from 'commander';
+import { type ErrorCode, LeafsignError } from '../entries/node.js';
+import { bigNumber } from './command.js';
+
+export function addFailBelowFlag(command: Command): Command {
+  return command.option(
+    '--fail-below <n>',
+    'exit with 3 if it can make fewer signatures than this',
+    bigNumber('--fail-below'),
+  );
+}
+
+/** Signatures that the key would refuse to make are not left in any useful sense. */
+export function shortfall(
+  subject: string,
+  remaining: bigint | undefined,
+  refusal: { readonly code: ErrorCode; readonly message: string } | undefined,
+  failBelow = 0n,
+): LeafsignError | undefined {
+  if (remaining !== undefined && remaining < failBelow)
+    return new LeafsignError(
+      'KEY_RUNNING_LOW',
+      `${subject} has ${remaining} signatures left, fewer than ${failBelow}`,
+    );
+  return refusal && failBelow > 0n ? new LeafsignError(refusal.code, refusal.message) : undefined;
+}

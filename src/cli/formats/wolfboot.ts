@@ -1,0 +1,53 @@
+import {
+  verifyWolfBoot,
+  type WolfBootSettings,
+  wolfBootImage,
+  wolfBootSettings,
+} from '../../entries/wolfboot.js';
+import { wolfBootRows } from '../container-report.js';
+import { streamInput } from '../io.js';
+import { invalid } from '../refuse.js';
+import { keysAndPolicy, verdictReport } from './foreign.js';
+import type { Format } from './format.js';
+
+const MOST_HEADER_BYTES = 1 << 16;
+
+/** As lines of wolfBoot's `.config`, which quotes its one text. */
+const configLines = (settings: WolfBootSettings): string[] =>
+  Object.entries(settings).map(([name, value]) => `${name}=${name === 'XMSS_PARAMS' ? `'${value}'` : value}`);
+
+export const configOf = (scheme: string): string => `${configLines(wolfBootSettings(scheme)).join('\n')}\n`;
+
+export const format: Format = {
+  flags: ['time', 'counter', 'bytes', 'headerSize', 'partition', 'extract'],
+
+  async job([file], { counter, headerSize, partition, time, bytes }) {
+    if (counter === undefined) invalid("give --counter, which is wolfBoot's version of the image");
+    const firmware = streamInput(file);
+    return {
+      content: wolfBootImage(firmware, { counter, headerSize, partition, time, bytes }),
+      room: (firmware.size ?? 0) + MOST_HEADER_BYTES,
+      report(scheme) {
+        const settings = wolfBootSettings(scheme, headerSize);
+        return {
+          json: { settings },
+          lines: ['Build wolfBoot with:', ...configLines(settings).map((line) => `  ${line}`)],
+        };
+      },
+    };
+  },
+
+  async verify([file = ''], { headerSize, extract }, requirements, keyFiles) {
+    const { firmware, ...good } = await verifyWolfBoot({
+      ...keysAndPolicy(requirements),
+      image: streamInput(file),
+      headerSize,
+    });
+    return verdictReport({
+      heading: `Good wolfBoot image: ${file}`,
+      json: { file, format: 'wolfboot', ...good },
+      rows: wolfBootRows(good),
+      extraction: { to: extract, bytes: firmware, inputs: [file, ...keyFiles] },
+    });
+  },
+};

@@ -1,0 +1,103 @@
+import { LeafsignError } from '../entries/node.js';
+import { readInput } from './io.js';
+import { notice } from './output.js';
+import { ask, canPrompt } from './prompt.js';
+import { invalid } from './refuse.js';
+
+const MAX_FILE_BYTES = 4096;
+/** What decoding leaves of bytes that are not text. All of them look alike, so they add no strength. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what shows that a file is binary
+const NOT_TEXT = /[\ufffd\0-\x08\x0e-\x1f]/;
+
+interface Given {
+  readonly passphrase: string;
+  /** Why it would open with other passphrases too. */
+  readonly flaw: string | undefined;
+}
+
+async function fromFile(path: string): Promise<Given> {
+  // The name is left out, as it may be the passphrase itself.
+  const bytes = await readInput(path, MAX_FILE_BYTES).catch(({ code, cause }: LeafsignError) => {
+    const reason =
+      (cause as NodeJS.ErrnoException | undefined)?.code ??
+      `it must be a file of at most ${MAX_FILE_BYTES} bytes`;
+    throw new LeafsignError(code, `cannot read the passphrase file: ${reason}`);
+  });
+  // Keys that are already sealed fix this reading. Windows PowerShell writes UTF-16.
+  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  bytes.fill(0);
+  const flaw = NOT_TEXT.test(text)
+    ? 'the passphrase file is not UTF-8 text, so only part of it counts'
+    : undefined;
+  return { passphrase: text.split(/\r?\n/)[0] as string, flaw };
+}
+
+async function givenIn(file: string | undefined, variable: string): Promise<Given | undefined> {
+  if (file !== undefined) return fromFile(file);
+  const passphrase = process.env[variable];
+  if (passphrase === undefined) return undefined;
+  return {
+    passphrase,
+    flaw: passphrase.includes('\ufffd')
+      ? `${variable} is not UTF-8 text, so only part of it counts`
+      : undefined,
+  };
+}
+
+function prompt(question: string, ways = '--passphrase-file or LEAFSIGN_PASSPHRASE'): Promise<string> {
+  if (canPrompt()) return ask(question, { hidden: true });
+  throw new LeafsignError(
+    'PASSPHRASE_REQUIRED',
+    `a passphrase is needed, and there is no terminal to ask on; use ${ways}`,
+  );
+}
+
+/** For a key that is sealed already: from the file, the environment or the terminal. */
+export async function oldPassphrase(file: string | undefined): Promise<string> {
+  const given = await givenIn(file, 'LEAFSIGN_PASSPHRASE');
+  if (given?.flaw)
+    notice(`${given.flaw}, and other passphrases open this key too; change it with \`leafsign passphrase\``);
+  return given?.passphrase ?? prompt('Passphrase: ');
+}
+
+/** LEAFSIGN_PASSPHRASE is not tried, as wrong PINs lock a token. */
+export async function tokenPin(file: string | undefined): Promise<string> {
+  const given = await givenIn(file, 'LEAFSIGN_PIN');
+  if (given || canPrompt()) return given?.passphrase ?? prompt("The token's PIN: ");
+  throw new LeafsignError(
+    'PASSPHRASE_REQUIRED',
+    'the token needs its PIN, and there is no terminal to ask on; use LEAFSIGN_PIN, --passphrase-file or pin-source=FILE in the URI',
+  );
+}
+
+/** For a new key, if it is to have one. `askForIt` prompts, twice. */
+export async function newPassphrase(
+  file: string | undefined,
+  askForIt: boolean,
+  [option, variable] = ['--passphrase-file', 'LEAFSIGN_PASSPHRASE'],
+): Promise<string | (() => Promise<string>) | undefined> {
+  const given = await givenIn(file, variable);
+  if (given?.flaw) invalid(`${given.flaw}; save it as UTF-8, or write random bytes as base64`);
+  if (given || !askForIt) return given?.passphrase;
+  return async () => {
+    const typed = await prompt('New passphrase: ', `${option} or ${variable}`);
+    if (typed === (await prompt('The same again: '))) return typed;
+    throw new LeafsignError('WRONG_PASSPHRASE', 'the two passphrases differ');
+  };
+}
+
+const PKCS8_VARIABLE = 'LEAFSIGN_PKCS8_PASSPHRASE';
+
+/** For an encrypted PKCS#8 file. A new file's is asked for twice. */
+export async function pkcs8Passphrase(file: string | undefined, isNew: boolean): Promise<string> {
+  const given = await givenIn(file, PKCS8_VARIABLE);
+  if (given?.flaw) invalid(`${given.flaw}; save it as UTF-8`);
+  if (given) return given.passphrase;
+  const ways = `--pkcs8-passphrase-file or ${PKCS8_VARIABLE}`;
+  const typed = await prompt('Passphrase of the PKCS#8 file: ', ways);
+  if (!isNew || typed === (await prompt('The same again: ', ways))) return typed;
+  throw new LeafsignError('WRONG_PASSPHRASE', 'the two passphrases differ');
+}
+
+export const hasPkcs8Passphrase = (file: string | undefined): boolean =>
+  (file ?? process.env[PKCS8_VARIABLE]) !== undefined;

@@ -1,0 +1,43 @@
+// Which digest goes with which key.
+
+import { concat } from '../../base/bytes.js';
+import { invalid } from '../../base/errors.js';
+import type { Source } from '../../base/source.js';
+import type { Runtime } from '../../runtime/runtime.js';
+import type { PreHash } from '../../schemes/scheme.js';
+import { boundPreHash, findPreHash } from '../../schemes/slh-dsa/family.js';
+
+/** The SHAKEs give 256 and 512 bits (RFC 8702). */
+const NAMES = ['sha256', 'sha384', 'sha512', 'sha3-256', 'sha3-384', 'sha3-512', 'shake128', 'shake256'];
+
+export const digestOid = ({ number }: PreHash): string => `2.16.840.1.101.3.4.2.${number}`;
+
+export function digestByOid(oid: string): PreHash | undefined {
+  return NAMES.map(findPreHash).find((digest) => digestOid(digest) === oid);
+}
+
+/** RFC 9708 takes the hash of the tree. RFC 9814 pairs each set as RFC 9909 does, and has no pre-hash keys. */
+export function digestFor(scheme: string): PreHash | undefined {
+  if (scheme.startsWith('slh-dsa-')) return findPreHash(boundPreHash(scheme));
+  if (!/^(lms|hss)-/.test(scheme)) return undefined;
+  return findPreHash(scheme.includes('shake') ? 'shake256' : 'sha256');
+}
+
+export function refuseScheme(scheme: string): never {
+  invalid(`CMS is for HSS/LMS and pure SLH-DSA keys, and this key is ${scheme}`);
+}
+
+/** Reads the content once, in constant memory. */
+export async function digestContent(
+  runtime: Runtime,
+  digest: PreHash,
+  source: Source,
+): Promise<{ value: Uint8Array; size: number }> {
+  const hasher = await runtime.beginPreHash(digest);
+  let size = 0;
+  await source.each((piece) => {
+    hasher.update(piece);
+    size += piece.length;
+  });
+  return { value: concat(hasher.finish()), size };
+}

@@ -1,0 +1,88 @@
+// A list of files, and the signatures on that list. The layout is in docs/formats.md.
+import { armour } from '../../base/armour.js';
+import { concat, fromHex, join, requireBytes, toBigEndian, toHex, utf8 } from '../../base/bytes.js';
+import { refuseLarger } from '../../base/errors.js';
+import { Reader } from '../../base/reader.js';
+import type { FirmwareDigest } from '../../image/address-map.js';
+import type { DigestName } from '../../image/digest.js';
+import {
+  decodeSignatures,
+  encodeSignatures,
+  onlyBlock,
+  type Signatures,
+} from '../../trust/signature-file.js';
+import { READINGS } from '../statement/release-statement.js';
+import { checkNames } from './names.js';
+
+export const MANIFEST_LABEL = 'LEAFSIGN MANIFEST';
+export const MAX_FILES = 100_000;
+export const MAX_LIST_BYTES = 1 << 24;
+/** The longest list and its signatures, armoured. */
+export const MAX_MANIFEST_BYTES = 1 << 25;
+const MAGIC = [0x89, 0x4c, 0x53, 0x4d]; // \x89LSM
+const VERSION = 1;
+
+export interface ListedFile extends FirmwareDigest {
+  /** Relative to the manifest's folder, with forward slashes. */
+  readonly name: string;
+}
+
+export interface ManifestFile {
+  readonly list: Uint8Array;
+  readonly signatures: Signatures;
+}
+
+const readerOf = (bytes: Uint8Array): Reader => new Reader(bytes, 'MALFORMED_SIGNATURE', 'the manifest');
+
+export function encodeList(files: readonly ListedFile[]): Uint8Array {
+  return join(
+    files.map(({ name, reading, size, sha256, sha512 }) => {
+      const text = utf8(name);
+      return concat(
+        toBigEndian(text.length, 2),
+        text,
+        [READINGS.indexOf(reading)],
+        toBigEndian(size, 8),
+        fromHex(sha512 ?? sha256 ?? ''),
+      );
+    }),
+  );
+}
+
+export function decodeList(list: Uint8Array, digest: DigestName): ListedFile[] {
+  const reader = readerOf(list);
+  const files: ListedFile[] = [];
+  do {
+    if (files.length === MAX_FILES) reader.fail(`it lists more than ${MAX_FILES} files`);
+    const name = reader.text(reader.number(2));
+    const reading = READINGS[reader.number(1)] ?? reader.fail('it reads a file in an unknown way');
+    files.push({
+      name,
+      reading,
+      size: reader.number(8),
+      [digest]: toHex(reader.bytes(digest === 'sha256' ? 32 : 64)),
+    });
+  } while (reader.left);
+  checkNames(
+    files.map(({ name }) => name),
+    (reason) => reader.fail(reason),
+  );
+  return files;
+}
+
+export function formatManifest({ list, signatures }: ManifestFile): string {
+  return armour(
+    MANIFEST_LABEL,
+    concat(MAGIC, [VERSION], toBigEndian(list.length, 4), list, encodeSignatures(signatures)),
+  );
+}
+
+export function readManifest(file: string | Uint8Array): ManifestFile {
+  const input = typeof file === 'string' ? file : requireBytes(file, 'manifest');
+  refuseLarger('the manifest', input.length, MAX_MANIFEST_BYTES, 'MALFORMED_SIGNATURE');
+  const reader = readerOf(onlyBlock(input, MANIFEST_LABEL, 'manifest'));
+  reader.magic(MAGIC);
+  reader.version(VERSION, 'MALFORMED_SIGNATURE');
+  const list = reader.bytes(reader.number(4));
+  return { list, signatures: decodeSignatures(reader.bytes(reader.left)) };
+}

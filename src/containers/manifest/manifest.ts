@@ -1,0 +1,85 @@
+import { takeOptions } from '../../base/arguments.js';
+import { asLeafsignError, invalid, LeafsignError, refuseLarger } from '../../base/errors.js';
+import { Source } from '../../base/source.js';
+import { digestFirmware, type ReadingOptions } from '../../image/firmware.js';
+import { type Signable, signable } from '../signable.js';
+import {
+  draftStatement,
+  STATEMENT_OPTIONS,
+  type StatementOptions,
+  settledOptions,
+} from '../statement/cosigning.js';
+import { decodeRelease } from '../statement/release-statement.js';
+import { HeldFiles, type NamedFiles } from './files.js';
+import {
+  decodeList,
+  encodeList,
+  formatManifest,
+  type ListedFile,
+  MAX_FILES,
+  MAX_LIST_BYTES,
+  readManifest,
+} from './manifest-file.js';
+import { checkNames } from './names.js';
+
+export interface ManifestOptions extends StatementOptions, ReadingOptions {
+  /** A manifest of these very files, whose signatures the result includes. */
+  readonly add?: string | Uint8Array | undefined;
+}
+
+async function read(files: HeldFiles, given: ManifestOptions) {
+  const earlier = given.add === undefined ? undefined : readManifest(given.add);
+  const options = settledOptions(
+    given,
+    earlier && decodeRelease(earlier.signatures[0].statement, 'manifest'),
+  );
+  const { digest = 'sha256' } = options;
+  const { bytes, onWarning = console.warn } = given;
+  const readings = new Map(
+    earlier && decodeList(earlier.list, digest).map(({ name, reading }) => [name, reading]),
+  );
+  // The order is fixed, so that the same files give the same list.
+  const names = files.names().sort((a, b) => (a.normalize() < b.normalize() ? -1 : 1));
+  if (names.length > MAX_FILES)
+    throw new LeafsignError('TOO_LARGE', `a manifest can list at most ${MAX_FILES} files`);
+  checkNames(names, invalid);
+  const listed: ListedFile[] = [];
+  for (const given of names) {
+    const name = given.normalize();
+    const reading = {
+      digest,
+      bytes: bytes ?? readings.get(name) === 'bytes',
+      onWarning: (text: string) => onWarning(`${name}: ${text}`),
+    };
+    const found = await files
+      .use(given, (source) => digestFirmware(source, reading))
+      .catch((error) => {
+        const { code, message } = asLeafsignError(error, 'IO_ERROR', 'cannot read it');
+        throw new LeafsignError(code, `${name}: ${message}`, { cause: error });
+      });
+    listed.push({ name, ...found });
+  }
+  const list = encodeList(listed);
+  refuseLarger('the list of files', list.length, MAX_LIST_BYTES);
+  const found = await digestFirmware(new Source(list, 'list'), { digest, bytes: true });
+  return { list, found, options, earlier: earlier?.signatures };
+}
+
+/** A release of many files under one signature, for `signAs` or `prepare`. It packs into the manifest's text. */
+export function manifestRelease(files: NamedFiles, options?: ManifestOptions): Signable<string>;
+export function manifestRelease(
+  given: NamedFiles,
+  options?: ManifestOptions,
+  ...stray: unknown[]
+): Signable<string> {
+  const files = new HeldFiles(given);
+  const known = { ...STATEMENT_OPTIONS, bytes: true, onWarning: true, add: true } as const;
+  const start = async () => read(files, takeOptions('manifestRelease', options, known, stray));
+  return signable(
+    () => start().finally(() => files.close()),
+    ({ list, found, options, earlier }, key) => {
+      const { message, sign } = draftStatement(key, found, options, 'manifest', earlier);
+      return { message, pack: (signature) => formatManifest({ list, signatures: sign(signature) }) };
+    },
+  );
+}

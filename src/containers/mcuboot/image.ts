@@ -1,0 +1,123 @@
+// MCUboot's image: a header, the firmware, signed fields and plain ones. docs/integrations.md has the layout.
+import { concat, equal, toHex } from '../../base/bytes.js';
+import { invalid } from '../../base/errors.js';
+import { Reader } from '../../base/reader.js';
+import type { PublicKey } from '../../trust/public-key.js';
+import { fromLittleEndian, requireWithin, sha256Of, tagText, toLittleEndian } from '../foreign/bytes.js';
+import type { ForeignSignature } from '../foreign/signer.js';
+import { MCUBOOT_MAGIC } from '../identify.js';
+
+/** The one set that Mbed TLS verifies, and so the one that MCUboot's pull request 2707 has. */
+export const MCUBOOT_SCHEME = 'lms-sha256-n32-h10-w8';
+export const HEADER_FIELDS_BYTES = 32;
+export const TAGS = { keyHash: 0x01, digest: 0x10, dependency: 0x40, counter: 0x50 } as const;
+export const AREAS = { protected: 0x6908, plain: 0x6907 } as const;
+/** That pull request's number, which may change before it is merged. */
+const SIGNATURE_TLV = 0x26;
+const BARE_SIGNATURE_BYTES = 1452;
+
+/** What an image says of itself. */
+export interface McubootFacts {
+  /** X.Y.Z, with +BUILD unless that is 0. */
+  readonly release: string;
+  /** The security counter. */
+  readonly counter?: number;
+  readonly headerSize: number;
+  readonly loadAddress: number;
+  readonly flags: number;
+  /** Of the firmware. */
+  readonly size: number;
+  /** The SHA-256 of the bare public key, in hexadecimal. */
+  readonly keyHash: string;
+  /** The type of the field that holds the signature. */
+  readonly signatureTlv: number;
+}
+
+export interface McubootImage {
+  readonly facts: McubootFacts;
+  /** It is on the digest that the image gives. */
+  readonly signed: ForeignSignature;
+  /** What that digest should be of. */
+  readonly hashed: Uint8Array;
+  readonly firmware: Uint8Array;
+}
+
+export function signatureTlvOf(asked = SIGNATURE_TLV): number {
+  const tag = requireWithin("the signature's TLV", asked, 1, 0xfffe);
+  return Object.values<number>(TAGS).includes(tag) ? invalid(`the TLV ${tagText(tag)} has another use`) : tag;
+}
+
+export const keyHashOf = (key: PublicKey): Uint8Array => sha256Of(key.bytes.subarray(4));
+
+/** An area's length counts its own first four bytes. */
+export function area(magic: number, ...fields: Uint8Array[]): Uint8Array {
+  const content = concat(...fields);
+  return concat(toLittleEndian(magic, 2), toLittleEndian(4 + content.length, 2), content);
+}
+
+/** Adds an area's fields to `fields`, and gives its length. */
+function readArea(reader: Reader, name: keyof typeof AREAS, fields: Map<number, Uint8Array>): number {
+  const number = (): number => fromLittleEndian(reader.bytes(2));
+  if (number() !== AREAS[name]) reader.fail(`its ${name} fields are not where its header says`);
+  const length = number();
+  let at = 4;
+  while (at < length) {
+    const [tag, value] = [number(), reader.bytes(number())];
+    const mayRepeat = name === 'protected' && tag === TAGS.dependency;
+    if (fields.has(tag) && !mayRepeat) reader.fail(`it has the field ${tagText(tag)} twice`);
+    fields.set(tag, value);
+    at += 4 + value.length;
+  }
+  return at === length ? length : reader.fail(`its ${name} fields do not have the length that they give`);
+}
+
+/** Nothing in the result is trustworthy until its digest and its signature have been checked. */
+export function parseMcuboot(file: Uint8Array): McubootImage {
+  const reader: Reader = new Reader(file, 'MALFORMED_SIGNATURE', 'the MCUboot image');
+  const number = (length: number): number => fromLittleEndian(reader.bytes(length));
+  reader.magic(MCUBOOT_MAGIC);
+  const [loadAddress, headerSize, protectedSize, size, flags] = [
+    number(4),
+    number(2),
+    number(2),
+    number(4),
+    number(4),
+  ];
+  const [version, build] = [[1, 1, 2].map(number).join('.'), number(4), number(4)];
+  if (headerSize < HEADER_FIELDS_BYTES) reader.fail('its header is too small');
+  reader.bytes(headerSize - HEADER_FIELDS_BYTES);
+  const firmware = reader.bytes(size);
+  const [signedFields, plain] = [new Map<number, Uint8Array>(), new Map<number, Uint8Array>()];
+  if (protectedSize && readArea(reader, 'protected', signedFields) !== protectedSize)
+    reader.fail('its protected fields do not have the length that its header gives');
+  readArea(reader, 'plain', plain);
+  // What `imgtool --pad` puts there can make an update permanent, and no signature covers it.
+  reader.end();
+
+  const [statement, keyHash] = [plain.get(TAGS.digest), plain.get(TAGS.keyHash)];
+  if (statement?.length !== 32) reader.fail('it has no SHA-256 digest');
+  if (keyHash?.length !== 32) reader.fail("it is unsigned, or does not have its key's hash");
+  const others = [...plain].filter(([tag]) => tag !== TAGS.digest && tag !== TAGS.keyHash);
+  const [signatureTlv, signature] =
+    others.find(([, value]) => value.length === BARE_SIGNATURE_BYTES) ??
+    reader.fail('it has no LMS signature');
+  for (const [tag] of others)
+    if (tag !== signatureTlv) reader.fail(`the field ${tagText(tag)} lies outside the signed part`);
+  for (const [tag] of plain) if (signedFields.has(tag)) reader.fail(`it has the field ${tagText(tag)} twice`);
+  const counter = signedFields.get(TAGS.counter);
+  if (counter && counter.length !== 4) reader.fail('its counter has the wrong size');
+  return {
+    facts: {
+      release: build ? `${version}+${build}` : version,
+      ...(counter && { counter: fromLittleEndian(counter) }),
+      ...{ headerSize, loadAddress, flags, size, keyHash: toHex(keyHash), signatureTlv },
+    },
+    signed: {
+      ...{ statement, signature },
+      fits: (key) => key.scheme === MCUBOOT_SCHEME && equal(keyHashOf(key), keyHash),
+      names: () => true,
+    },
+    hashed: file.subarray(0, headerSize + size + protectedSize),
+    firmware,
+  };
+}

@@ -1,0 +1,116 @@
+import { type OptionNames, takeOptions } from '../../base/arguments.js';
+import { concat } from '../../base/bytes.js';
+import { invalid, LeafsignError } from '../../base/errors.js';
+import { type Input, Source } from '../../base/source.js';
+import { toBareLms } from '../../schemes/lms/bare.js';
+import { field, gatherPayload, requireWithin, sha256Of, toLittleEndian } from '../foreign/bytes.js';
+import { MCUBOOT_MAGIC } from '../identify.js';
+import { type Signable, signable } from '../signable.js';
+import {
+  AREAS,
+  area,
+  HEADER_FIELDS_BYTES,
+  keyHashOf,
+  MCUBOOT_SCHEME,
+  signatureTlvOf,
+  TAGS,
+} from './image.js';
+
+export interface McubootOptions {
+  /** The image's version: X.Y.Z, or X.Y.Z+BUILD. */
+  readonly release: string;
+  /** The security counter. */
+  readonly counter?: number | undefined;
+  /** Where the firmware was linked to start, from the start of its slot. The default is 512. */
+  readonly headerSize?: number | undefined;
+  /** The firmware starts with zeros for the header to replace, as a Zephyr build does. */
+  readonly headerReserved?: boolean | undefined;
+  /** The type of the signature's field. The default is 0x26. */
+  readonly signatureTlv?: number | undefined;
+  /** Takes the file even if it looks like Intel HEX, S-records or a signed image. */
+  readonly bytes?: boolean | undefined;
+  /** Hears of what is signed but is probably a mistake. The default is `console.warn`. */
+  readonly onWarning?: ((message: string) => void) | undefined;
+}
+
+const OPTIONS: OptionNames<McubootOptions> = {
+  ...{ release: true, counter: true, headerSize: true, headerReserved: true },
+  ...{ signatureTlv: true, bytes: true, onWarning: true },
+};
+const USUAL_HEADER_BYTES = 512;
+const ERASED = 0xff;
+const VERSION_PARTS = Object.entries({ X: 1, Y: 1, Z: 2, BUILD: 4 });
+
+function encodeVersion(release: string): Uint8Array {
+  const [, ...parts] =
+    /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(?:\+(0|[1-9]\d*))?$/.exec(release) ??
+    invalid('an MCUboot image needs a release of the form X.Y.Z or X.Y.Z+BUILD, such as 1.4.2');
+  return concat(
+    ...VERSION_PARTS.map(([name, length], i) =>
+      toLittleEndian(
+        requireWithin(`the release's ${name}`, Number(parts[i] ?? 0), 0, 256 ** length - 1),
+        length,
+      ),
+    ),
+  );
+}
+
+/** Gives everything that the digest covers. */
+async function signedPartOf(source: Source, options: McubootOptions): Promise<Uint8Array> {
+  const { counter, headerReserved, headerSize = USUAL_HEADER_BYTES, onWarning = console.warn } = options;
+  requireWithin('the header size', headerSize, HEADER_FIELDS_BYTES, 0xffff);
+  const version = encodeVersion(options.release);
+  const count = counter === undefined ? undefined : requireWithin('counter', counter, 0, 2 ** 32 - 1);
+  const fields =
+    count === undefined ? [] : area(AREAS.protected, field(TAGS.counter, toLittleEndian(count, 4)));
+  const file = await gatherPayload(source, { name: 'MCUboot', magic: MCUBOOT_MAGIC }, options.bytes);
+  const hasRoom = file.length > headerSize && !file.subarray(0, headerSize).some(Boolean);
+  if (headerReserved && !hasRoom)
+    throw new LeafsignError(
+      'MALFORMED_FIRMWARE',
+      `the firmware does not start with ${headerSize} zeros for the header`,
+    );
+  if (hasRoom && !headerReserved)
+    onWarning(
+      `the firmware starts with ${headerSize} zeros; if they are room for the header, as in a Zephyr build, it boots only if signed with --header-reserved (in the library, headerReserved: true)`,
+    );
+  const firmware = file.subarray(headerReserved ? headerSize : 0);
+  const sizes = [
+    toLittleEndian(headerSize, 2),
+    toLittleEndian(fields.length, 2),
+    toLittleEndian(firmware.length, 4),
+  ];
+  const [loadAddress, flags, unused] = [new Uint8Array(4), new Uint8Array(4), new Uint8Array(4)];
+  const padding = new Uint8Array(headerSize - HEADER_FIELDS_BYTES).fill(headerReserved ? 0 : ERASED);
+  return concat(MCUBOOT_MAGIC, loadAddress, ...sizes, flags, version, unused, padding, firmware, fields);
+}
+
+/** An image for MCUboot, which `signAs` packs into its bytes. Experimental: MCUboot has not merged LMS. */
+export function mcubootImage(firmware: Input, options: McubootOptions): Signable<Uint8Array>;
+export function mcubootImage(
+  firmware: Input,
+  given: McubootOptions,
+  ...stray: unknown[]
+): Signable<Uint8Array> {
+  const source = new Source(firmware, 'firmware');
+  return signable(
+    () =>
+      source.during(async () => {
+        const options = takeOptions('mcubootImage', given, OPTIONS, stray);
+        return { tag: signatureTlvOf(options.signatureTlv), signedPart: await signedPartOf(source, options) };
+      }),
+    ({ tag, signedPart }, key) => {
+      if (key.scheme !== MCUBOOT_SCHEME)
+        invalid(
+          `MCUboot cannot use ${key.scheme}; make a key with \`leafsign keygen NAME --scheme ${MCUBOOT_SCHEME}\``,
+        );
+      const digest = sha256Of(signedPart);
+      const fields = [field(TAGS.digest, digest), field(TAGS.keyHash, keyHashOf(key))];
+      return {
+        message: digest,
+        pack: (signature) =>
+          concat(signedPart, area(AREAS.plain, ...fields, field(tag, toBareLms(key.scheme, signature)))),
+      };
+    },
+  );
+}

@@ -1,0 +1,21 @@
+// What each container says of the bytes that it gave to be signed.
+import type { PublicKey } from '../trust/public-key.js';
+
+export type Row = readonly [label: string, value: string | number];
+
+export interface Request {
+  readonly type: string;
+  /** What signing it would mean, in a sentence. */
+  readonly summary: string;
+  /** Everything that it says. The values come from the request, so escape them before showing them. */
+  readonly rows: readonly Row[];
+  /** The key that it is for, and its time, if it says. */
+  readonly keyId?: string;
+  readonly time?: Date;
+  /** Whether this key can be the one that it is for, where it has no id. */
+  readonly fits?: (key: PublicKey) => boolean;
+  /** Makes the finished file from a raw signature, if that needs nothing but the request. */
+  readonly pack?: (signature: Uint8Array) => string | Uint8Array;
+}
+
+export const timeText = (time: Date): string => time.toISOString().replace('.000', '');

@@ -1,0 +1,136 @@
+// Certificates and requests for HSS/LMS and XMSS (RFC 9802) and for SLH-DSA (RFC 9909).
+
+import { Attributes, CertificationRequest, CertificationRequestInfo } from '@peculiar/asn1-csr';
+import { Attribute, Extensions, type Name, TBSCertificate, Validity, Version } from '@peculiar/asn1-x509';
+import { type OptionNames, takeOptions } from '../../base/arguments.js';
+import { isBytes } from '../../base/bytes.js';
+import { invalid } from '../../base/errors.js';
+import type { Runtime } from '../../runtime/runtime.js';
+import { algorithmOf, bufferOf, encode, spkiOf } from '../../trust/forms/der.js';
+import type { KeySource } from '../../trust/keyring.js';
+import { readOnlyKey } from '../../trust/one-key.js';
+import type { PublicKey } from '../../trust/public-key.js';
+import { LAST_SECOND } from '../../trust/statement.js';
+import { requireWithin, secondsOf, sha256Of } from '../foreign/bytes.js';
+import { signerCheck } from '../foreign/signer.js';
+import { containerOf } from '../identify.js';
+import { type Signable, signable } from '../signable.js';
+import { identifierExtensions, usageExtensions } from './extensions.js';
+import { EXTENSION_REQUEST } from './facts.js';
+import { certifiedOid, holds } from './keys.js';
+import { parseName } from './name.js';
+import { readCertificates, readX509 } from './read.js';
+import { draftOf } from './to-be-signed.js';
+
+export interface RequestOptions {
+  /** Such as `O=Acme,CN=Releases`. */
+  readonly subject: string;
+  /** The key may certify others. */
+  readonly ca?: boolean | undefined;
+}
+
+export interface CertificateOptions extends Pick<RequestOptions, 'ca'> {
+  /** Such as `O=Acme,CN=Releases`. The default is the subject of a request given as `publicKey`. */
+  readonly subject?: string | undefined;
+  /** The signing key's own certificate. Without this and `publicKey`, the signing key certifies itself. */
+  readonly issuer?: string | Uint8Array | undefined;
+  /** The key to certify, in any form. Of a request, the signature is checked and the extensions are not taken. */
+  readonly publicKey?: KeySource | undefined;
+  /** When it becomes valid. The default is now. */
+  readonly time?: Date | undefined;
+  /** The default is 3650. */
+  readonly days?: number | undefined;
+  /** Hears of what is signed but is probably a mistake. The default is `console.warn`. */
+  readonly onWarning?: ((message: string) => void) | undefined;
+}
+
+export type MakeCertificate = (options: CertificateOptions) => Signable<string>;
+
+const OPTIONS: OptionNames<CertificateOptions> = {
+  ...{ subject: true, ca: true, issuer: true, publicKey: true, time: true, days: true, onWarning: true },
+};
+const DAY = 86400;
+const USUAL_DAYS = 3650;
+
+function isCa(ca: unknown = false): boolean {
+  return typeof ca === 'boolean' ? ca : invalid('ca must be true or false');
+}
+
+async function readSubject(runtime: Runtime, source: KeySource): Promise<{ key: PublicKey; name?: Name }> {
+  const isX509 = (typeof source === 'string' || isBytes(source)) && containerOf(source) === 'x509';
+  const [found, ...others] = isX509 ? readX509(source, 'MALFORMED_KEY', 'the key to certify') : [];
+  if (!(found?.value instanceof CertificationRequest)) return { key: await readOnlyKey(runtime, source, {}) };
+  if (others.length) invalid('the file holds more than one request or certificate');
+  const { subject, subjectPKInfo } = found.value.certificationRequestInfo;
+  const trust = encode(subjectPKInfo);
+  await signerCheck(runtime, { trust }).find([found.signed], {}, 'the request is not signed by its own key');
+  return { key: await readOnlyKey(runtime, trust, {}), name: subject };
+}
+
+function issuerAmong(certificates: ReturnType<typeof readCertificates>, key: PublicKey): TBSCertificate {
+  const { value, facts } =
+    certificates.find(({ value }) => holds(value.tbsCertificate.subjectPublicKeyInfo, key)) ??
+    invalid(`the issuer's certificate is not for the signing key ${key.id}`);
+  if (!facts.isCa || facts.keyUsages?.includes('keyCertSign') === false)
+    invalid("the issuer's certificate may not certify other keys; `leafsign cert --ca` makes one that may");
+  return value.tbsCertificate;
+}
+
+export function certificateOn(
+  runtime: Runtime,
+  given: CertificateOptions,
+  stray?: unknown[],
+): Signable<string> {
+  return signable(
+    async () => {
+      const options = takeOptions('certificate', given, OPTIONS, stray);
+      const { issuer, publicKey, time = new Date(), days = USUAL_DAYS, onWarning = console.warn } = options;
+      if ((issuer === undefined) !== (publicKey === undefined))
+        invalid("a certificate for another key needs both that key and the issuer's certificate");
+      const start = secondsOf(time);
+      const end = start + DAY * requireWithin('days', days, 1, Math.floor((LAST_SECOND - start) / DAY));
+      return {
+        ...{ ca: isCa(options.ca), onWarning },
+        validity: { notBefore: new Date(1000 * start), notAfter: new Date(1000 * end) },
+        name: options.subject === undefined ? undefined : parseName(options.subject),
+        issuers: issuer === undefined ? undefined : readCertificates(issuer, "the issuer's certificate"),
+        other: publicKey === undefined ? undefined : await readSubject(runtime, publicKey),
+      };
+    },
+    ({ ca, onWarning, validity, name, issuers, other }, key) => {
+      const signature = algorithmOf(certifiedOid(key));
+      const issuer = issuers && issuerAmong(issuers, key);
+      const subject = name ?? other?.name ?? invalid('a certificate needs a subject, such as CN=NAME');
+      const subjectKey = other?.key ?? key;
+      const issuerEnd = issuer?.validity.notAfter.getTime();
+      if (issuerEnd && issuerEnd < validity.notBefore) invalid("the issuer's certificate has expired");
+      if (issuerEnd && +validity.notAfter - +issuerEnd > 1000 * DAY)
+        onWarning(`the issuer's certificate expires first, on ${issuerEnd.toISOString().slice(0, 10)}`);
+      const tbs = new TBSCertificate({
+        ...{ version: Version.v3, serialNumber: bufferOf([0]), signature, validity: new Validity(validity) },
+        ...{ issuer: issuer?.subject ?? subject, subject },
+        subjectPublicKeyInfo: spkiOf({ oid: certifiedOid(subjectKey), key: subjectKey.bytes }),
+        extensions: new Extensions([...usageExtensions(ca), ...identifierExtensions(subjectKey, issuer)]),
+      });
+      // A hash of the rest is unique with no register of serial numbers, and lets a draft be made again.
+      tbs.serialNumber = bufferOf([1, ...sha256Of(key.bytes, encode(tbs)).subarray(0, 15)]);
+      return draftOf(tbs);
+    },
+  );
+}
+
+/** A request for a certificate for the signing key, which `signAs` packs into PEM. */
+export function certificateRequest(options: RequestOptions): Signable<string>;
+export function certificateRequest(given: RequestOptions, ...stray: unknown[]): Signable<string> {
+  return signable(
+    async () => {
+      const { subject, ca } = takeOptions('certificateRequest', given, { subject: true, ca: true }, stray);
+      return { subject: parseName(subject), asked: encode(new Extensions(usageExtensions(isCa(ca)))) };
+    },
+    ({ subject, asked }, key) => {
+      const subjectPKInfo = spkiOf({ oid: certifiedOid(key), key: key.bytes });
+      const attributes = new Attributes([new Attribute({ type: EXTENSION_REQUEST, values: [asked.buffer] })]);
+      return draftOf(new CertificationRequestInfo({ subject, subjectPKInfo, attributes }));
+    },
+  );
+}

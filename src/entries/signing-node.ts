@@ -1,0 +1,2 @@
+export { attach, prepare, signerFrom } from './shared/node-signing.js';
+export * from './signing.js';

@@ -1,0 +1,85 @@
+// Signs the requests that arrived together, under one durable write.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { toBase64 } from '../../base/bytes.js';
+import { LeafsignError } from '../../base/errors.js';
+import type { KeyHeader } from './key-format.js';
+import type { OpenKey } from './open-key.js';
+import { nodeSha256 } from './sha256.js';
+
+export interface Request {
+  /** Already framed. */
+  readonly message: Uint8Array;
+  readonly random: Uint8Array;
+  readonly allowOverLimit: boolean;
+  /** The signature is only compared and then wiped, so a few-time key need not count it. */
+  readonly staysSecret: boolean;
+}
+
+/** A signature, or why that one request was refused. */
+export type Answer = Uint8Array | LeafsignError;
+
+export interface SignedBatch {
+  readonly answers: Answer[];
+  /** The key's header afterwards. */
+  readonly header: KeyHeader;
+}
+
+/** Past this, a few-time key counts every message as new, which errs on the safe side. */
+const MAX_REMEMBERED_MESSAGES = 4096;
+const TURN_MS = 1;
+
+/** The header once it has paid for this request, or the reason why it cannot. */
+function charge(key: OpenKey, header: KeyHeader, request: Request): KeyHeader | LeafsignError {
+  const { start, next, end, signed = [] } = header;
+  const { kind } = key.core.description;
+  if (kind === 'stateless') return header;
+  if (kind === 'stateful') {
+    if (next < end) return { ...header, next: next + 1n };
+    return new LeafsignError(
+      'KEY_EXHAUSTED',
+      `${key.store.name} is exhausted: it has used all ${end - start} of its signatures`,
+    );
+  }
+  // Signing is deterministic, so a repeated message reveals nothing new.
+  const digest = toBase64(nodeSha256(request.message));
+  if (request.staysSecret || signed.includes(digest)) return header;
+  if (next >= end && !request.allowOverLimit) {
+    return new LeafsignError(
+      'KEY_EXHAUSTED',
+      `${key.store.name} has reached its limit of ${end} distinct messages, and each further one weakens it; --allow-over-limit signs anyway`,
+    );
+  }
+  return { ...header, next: next + 1n, signed: [...signed, digest].slice(0, MAX_REMEMBERED_MESSAGES) };
+}
+
+async function signEach(key: OpenKey, before: KeyHeader, requests: readonly Request[]): Promise<SignedBatch> {
+  const answers: Answer[] = [];
+  let header = before;
+  let turnBegan = performance.now();
+  for (const request of requests) {
+    const charged = charge(key, header, request);
+    if (charged instanceof LeafsignError) {
+      answers.push(charged);
+      continue;
+    }
+    header = charged;
+    answers.push(await key.core.sign(request.message, request.random, key.options));
+    if (performance.now() - turnBegan < TURN_MS) continue;
+    await nextTurn();
+    turnBegan = performance.now();
+  }
+  return { answers, header };
+}
+
+/** Resolves only once the state that paid for the signatures is durable. If it throws, none is released. */
+export function signBatch(key: OpenKey, requests: readonly Request[]): Promise<SignedBatch> {
+  if (key.core.description.kind === 'stateless') return signEach(key, key.file.header, requests);
+  return key.whileCurrent(async (transaction) => {
+    const batch = await signEach(key, transaction.header, requests);
+    // A repeated few-time message commits too, in case its first commit was cut short.
+    if (batch.answers.every((answer) => answer instanceof LeafsignError)) return batch;
+    await key.withState((state) => transaction.commit({ header: batch.header, state }));
+    key.saveCache();
+    return batch;
+  });
+}

@@ -1,0 +1,142 @@
+import { randomBytes } from 'node:crypto';
+import { accessSync, constants, rmSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { asLeafsignError, LeafsignError } from '../../base/errors.js';
+import { createDurably, refuseExisting } from '../../disk/files.js';
+import { kernelLock } from '../../disk/kernel-lock.js';
+import { CoreKey } from '../../runtime/node/core-key.js';
+import { findScheme } from '../../schemes/catalogue.js';
+import type { Traversal } from '../../schemes/profile.js';
+import { formatPublicKey, publicKeyFrom } from '../../trust/public-key.js';
+import { KeyFile } from './key-file.js';
+import { type KeyHeader, LOCAL_SECRET_BYTES } from './key-format.js';
+import { requireNewKeyName } from './key-names.js';
+import { storeCache } from './node-cache.js';
+import { KEY_OPTIONS, type KeyOptions, requireState, withKeyArguments } from './open-key.js';
+import { withRecord } from './record.js';
+import { newSealing } from './sealing.js';
+import { Database } from './stores/database.js';
+import { addKey } from './stores/postgres.js';
+import { prepareDatabase } from './stores/table.js';
+
+/** It has no state to get wrong. */
+export const DEFAULT_SCHEME = 'slh-dsa-sha2-128s';
+
+export interface GenerateKeyOptions extends KeyOptions {
+  readonly scheme?: string | undefined;
+  /** For MSS. The signatures are the same either way. */
+  readonly traversal?: Traversal | undefined;
+}
+
+export interface GeneratedKey {
+  readonly keyId: string;
+  readonly scheme: string;
+  /** The raw public key. */
+  readonly publicKey: Uint8Array;
+  readonly keyPath: string;
+  readonly publicKeyPath: string;
+}
+
+/** Fails before the long work if the files could not be written after it. */
+function pathsFor(name: string): { keyPath: string; publicKeyPath: string } {
+  if (typeof name !== 'string' || !/[^/\\]$/.test(name))
+    throw new LeafsignError('INVALID_ARGUMENT', 'a key needs a name');
+  const stem = name.replace(/(?<=[^/\\])\.(key|pub)$/, '');
+  const paths = { keyPath: `${stem}.key`, publicKeyPath: `${stem}.pub` };
+  requireNewKeyName(paths.keyPath);
+  refuseExisting(paths.publicKeyPath);
+  try {
+    accessSync(dirname(stem), constants.W_OK);
+  } catch (error) {
+    throw asLeafsignError(error, 'IO_ERROR', `cannot create ${paths.keyPath}`);
+  }
+  return paths;
+}
+
+async function store(file: KeyFile, core: CoreKey, database: Database | undefined): Promise<void> {
+  const { header } = file;
+  const state = core.state();
+  try {
+    if (core.description.kind !== 'stateless') {
+      await withRecord(header.publicKey.id, (record) =>
+        record.note([{ ...header, holder: database ? 'database' : 'file' }]),
+      );
+    }
+    if (database) await addKey(database, file, { header, state });
+    await file.create(
+      database ? { header: { ...header, movedTo: 'database' }, state: new Uint8Array(0) } : { header, state },
+    );
+  } finally {
+    state.fill(0);
+  }
+}
+
+/** Writes NAME.key and NAME.pub for the key that a seed gives. Only a stateless key may have been used before. */
+export async function createKey(
+  name: string,
+  options: GenerateKeyOptions,
+  makeSeed: (bytes: number) => Uint8Array,
+): Promise<GeneratedKey> {
+  const { passphrase, traversal } = options;
+  const scheme = findScheme(options.scheme ?? DEFAULT_SCHEME);
+  const paths = pathsFor(name);
+  const [keyPath, publicKeyPath] = [resolve(paths.keyPath), resolve(paths.publicKeyPath)];
+  const database = options.store === undefined ? undefined : new Database(options.store, options);
+  const core = new CoreKey(scheme, options);
+  const secrets: Uint8Array[] = [];
+  const secret = <Bytes extends Uint8Array>(bytes: Bytes): Bytes => {
+    secrets.push(bytes);
+    return bytes;
+  };
+  try {
+    // Its record will need a lock, and a key can take hours to make.
+    if (core.description.kind !== 'stateless') kernelLock();
+    if (database) {
+      requireState(core, 'it needs no store');
+      await prepareDatabase(database);
+    }
+    const { kdf, sealingKey } = passphrase === undefined ? {} : await newSealing(passphrase);
+    if (sealingKey) secret(sealingKey);
+    const bytes = await core.generate(secret(makeSeed(core.description.seedBytes)), options);
+    const publicKey = publicKeyFrom(scheme.name, bytes);
+    const header: KeyHeader = {
+      publicKey,
+      traversal,
+      kdf,
+      start: 0n,
+      next: 0n,
+      end: core.description.capacity ?? 0n,
+    };
+    const file = new KeyFile(
+      paths.keyPath,
+      keyPath,
+      header,
+      secret(randomBytes(LOCAL_SECRET_BYTES)),
+      sealingKey,
+    );
+    await store(file, core, database);
+    await createDurably(publicKeyPath, formatPublicKey(publicKey), 0o644).catch((error) => {
+      rmSync(file.path, { force: true });
+      throw error;
+    });
+    storeCache(file, core);
+    return { keyId: publicKey.id, scheme: scheme.name, publicKey: bytes, ...paths };
+  } finally {
+    for (const bytes of secrets) bytes.fill(0);
+    core.close();
+    await database?.close();
+  }
+}
+
+/** Writes NAME.key (mode 0600) and NAME.pub, and never overwrites either. */
+export function generateKey(name: string, options?: GenerateKeyOptions): Promise<GeneratedKey>;
+export function generateKey(
+  name: string,
+  given?: GenerateKeyOptions,
+  ...stray: unknown[]
+): Promise<GeneratedKey> {
+  const known = { ...KEY_OPTIONS, scheme: true, traversal: true } as const;
+  return withKeyArguments('generateKey', given, known, stray, (options) =>
+    createKey(name, options, randomBytes),
+  );
+}

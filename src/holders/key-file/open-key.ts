@@ -1,0 +1,172 @@
+import { type OptionNames, takeOptions } from '../../base/arguments.js';
+import { isBytes } from '../../base/bytes.js';
+import { invalid, LeafsignError } from '../../base/errors.js';
+import { CoreKey, type WorkOptions } from '../../runtime/node/core-key.js';
+import { findScheme } from '../../schemes/catalogue.js';
+import { GIVEN_KEY, type KeyContents, KeyFile } from './key-file.js';
+import type { KeyHeader } from './key-format.js';
+import { cachePath, loadCache, storeCache } from './node-cache.js';
+import { requireCurrent, retired } from './ranges.js';
+import type { Passphrase } from './sealing.js';
+import { Database } from './stores/database.js';
+import { fileStore } from './stores/file.js';
+import { postgresStore } from './stores/postgres.js';
+import type { KeyStore, Transaction } from './stores/store.js';
+
+/** Something that the user should hear of, though nothing failed. */
+export interface Notice {
+  readonly code:
+    | 'FEW_LEFT'
+    | 'OVER_LIMIT'
+    | 'CACHE_REBUILT'
+    | 'CACHE_NOT_STORED'
+    | 'WAITING'
+    | 'RANGE_RECOVERED';
+  readonly message: string;
+}
+
+export interface KeyOptions extends WorkOptions {
+  readonly passphrase?: Passphrase | undefined;
+  /** A postgres:// URL, for a key whose state is kept there. */
+  readonly store?: string | undefined;
+  /** The default is every core. */
+  readonly threads?: number | undefined;
+  readonly onNotice?: ((notice: Notice) => void) | undefined;
+}
+
+export const KEY_OPTIONS: OptionNames<KeyOptions> = {
+  passphrase: true,
+  store: true,
+  threads: true,
+  onNotice: true,
+  onProgress: true,
+  signal: true,
+};
+
+/** Runs a public call on its options as they are now. The caller may wipe its passphrase at once. */
+export async function withKeyArguments<Options extends KeyOptions, Result>(
+  call: string,
+  given: Options | undefined,
+  known: OptionNames<Options>,
+  stray: readonly unknown[],
+  work: (options: Options) => Promise<Result>,
+): Promise<Result> {
+  const options = takeOptions(call, given, known, stray);
+  if (!(options.passphrase instanceof Uint8Array)) return work(options);
+  const passphrase = new Uint8Array(options.passphrase);
+  return work({ ...options, passphrase }).finally(() => passphrase.fill(0));
+}
+
+export function requireState({ scheme, description }: CoreKey, what: string): void {
+  if (description.kind === 'stateless') {
+    throw new LeafsignError(
+      'INVALID_ARGUMENT',
+      `${scheme.name} is stateless, so ${what}; the key file can simply be copied`,
+    );
+  }
+}
+
+/** A key that is given as bytes cannot store its state, so a database must hold that. */
+function requireStateElsewhere({ movedTo, publicKey }: KeyHeader, { store }: KeyOptions): void {
+  if (movedTo === 'database' && store !== undefined) return;
+  if (movedTo) throw retired(GIVEN_KEY, movedTo);
+  throw new LeafsignError(
+    'KEY_NOT_ADOPTED',
+    `${publicKey.scheme} is stateful, and a key from a variable or a pipe cannot store its state: every job would start from the same index, and a one-time key used twice lets anyone forge. ` +
+      'Use a stateless scheme such as slh-dsa-sha2-128s; or move the state to PostgreSQL with `leafsign adopt --store`, and put the file that this leaves in the secret; or sign elsewhere, with `leafsign prepare`',
+  );
+}
+
+/** A key file with its store and its place in the core's memory. */
+export class OpenKey {
+  readonly core: CoreKey;
+  readonly store: KeyStore;
+  #hasTriedCache = false;
+
+  private constructor(
+    readonly file: KeyFile,
+    readonly options: KeyOptions,
+  ) {
+    const { publicKey, traversal } = file.header;
+    this.core = new CoreKey(findScheme(publicKey.scheme), { threads: options.threads, traversal });
+    if (options.store !== undefined) requireState(this.core, 'it needs no store');
+    if (file.content && this.core.description.kind !== 'stateless')
+      requireStateElsewhere(file.header, options);
+    this.store =
+      options.store === undefined
+        ? fileStore(file, options)
+        : postgresStore(new Database(options.store, options), file);
+  }
+
+  static async open(path: string | Uint8Array, options: KeyOptions): Promise<OpenKey> {
+    const { passphrase, store, threads, onNotice, onProgress, signal } = options;
+    const file = await KeyFile.open(path, passphrase);
+    try {
+      return new OpenKey(file, { store, threads, onNotice, onProgress, signal });
+    } catch (error) {
+      file.close();
+      throw error;
+    }
+  }
+
+  /** Opens the key for the length of `work`. */
+  static async use<Result>(
+    path: string,
+    options: KeyOptions,
+    work: (key: OpenKey) => Promise<Result>,
+  ): Promise<Result> {
+    if (isBytes(path)) invalid("this needs the key's path, since it changes the file");
+    const key = await OpenKey.open(path, options);
+    return work(key).finally(() => key.close());
+  }
+
+  /** Puts a stored state into the core, with the node cache if the scheme has one. */
+  load({ header, state }: KeyContents): void {
+    this.core.loadState(state);
+    const { kind, capacity = 0n } = this.core.description;
+    if (kind === 'stateful' && (this.core.nextIndex() !== header.next || header.end > capacity)) {
+      throw new LeafsignError(
+        'KEY_DAMAGED',
+        `${this.store.name} is damaged: its state does not match its header`,
+      );
+    }
+    if (this.#hasTriedCache || this.file.content || !this.core.hasCache()) return;
+    this.#hasTriedCache = true;
+    const found = loadCache(this.file, this.core);
+    if (found !== 'loaded')
+      this.notice('CACHE_REBUILT', `${cachePath(this.file.name)} is ${found}, so it will be rebuilt`);
+  }
+
+  /** Runs `work` with the core at the stored state, once that is known to be the one live copy. */
+  whileCurrent<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    const { store } = this;
+    return store.transact(async (transaction) => {
+      const { header, record } = transaction;
+      if (header.movedTo) throw retired(store.name, header.movedTo);
+      requireCurrent(record, { ...header, holder: store.holder }, store.name);
+      this.load(transaction);
+      return work(transaction);
+    });
+  }
+
+  /** Lends a copy of the core's state to `use`, and wipes it afterwards. */
+  async withState<Result>(use: (state: Uint8Array) => Promise<Result>): Promise<Result> {
+    const state = this.core.state();
+    return use(state).finally(() => state.fill(0));
+  }
+
+  saveCache(): void {
+    const failure = !this.file.content && storeCache(this.file, this.core);
+    if (failure) this.notice('CACHE_NOT_STORED', `cannot store the node cache: ${failure.message}`);
+  }
+
+  notice(code: Notice['code'], message: string): void {
+    this.options.onNotice?.({ code, message });
+  }
+
+  async close(): Promise<void> {
+    this.core.close();
+    this.file.close();
+    await this.store.close();
+  }
+}

@@ -1,0 +1,66 @@
+import { statSync } from 'node:fs';
+import { isBytes } from '../../base/bytes.js';
+import { invalid, LeafsignError } from '../../base/errors.js';
+import { withLock } from '../../disk/lock.js';
+import { KeyFile } from './key-file.js';
+import { type KeyOptions, withKeyArguments } from './open-key.js';
+import { newSealing, type Passphrase } from './sealing.js';
+
+export interface PassphraseOptions extends Pick<KeyOptions, 'passphrase' | 'signal' | 'onNotice'> {
+  /** `null` removes it. A function is asked only once the key has opened. */
+  readonly newPassphrase: Passphrase | null;
+}
+
+async function reseal(
+  path: string,
+  options: PassphraseOptions,
+): Promise<{ keyId: string; hadPassphrase: boolean }> {
+  const { newPassphrase } = options;
+  if (newPassphrase === undefined) invalid('changePassphrase needs newPassphrase; null removes it');
+  if (isBytes(path)) invalid("changePassphrase needs the key's path, since it rewrites the file");
+  const file = await KeyFile.open(path, options.passphrase);
+  let sealing: Awaited<ReturnType<typeof newSealing>> | undefined;
+  const rewrite = async (): Promise<void> => {
+    const { header, state, stats } = file.read();
+    const resealed = new KeyFile(
+      file.name,
+      file.path,
+      { ...header, kdf: sealing?.kdf },
+      file.localSecret,
+      sealing?.sealingKey,
+    );
+    try {
+      if (stats && stats.nlink > 1)
+        throw new LeafsignError(
+          'KEY_HARD_LINKED',
+          `${file.name} has ${stats.nlink} hard links, and the others would keep its old passphrase; remove them`,
+        );
+      await resealed.replace({ header, state }, stats);
+    } finally {
+      state.fill(0);
+    }
+  };
+  try {
+    sealing = newPassphrase === null ? undefined : await newSealing(newPassphrase);
+    // Every signer holds this lock from reading the state to storing it. The record is not touched, so nothing is adopted.
+    await withLock(`${file.path}.lock`, rewrite, { ...options, owner: statSync(file.path) });
+    return { keyId: file.header.publicKey.id, hadPassphrase: file.header.kdf !== undefined };
+  } finally {
+    sealing?.sealingKey.fill(0);
+    file.close();
+  }
+}
+
+/** Sets, changes or removes the passphrase of a key file. After a crash the file is wholly old or wholly new. */
+export function changePassphrase(path: string, options: PassphraseOptions): ReturnType<typeof reseal>;
+export function changePassphrase(
+  path: string,
+  given: PassphraseOptions,
+  ...stray: unknown[]
+): ReturnType<typeof reseal> {
+  const known = { passphrase: true, newPassphrase: true, signal: true, onNotice: true } as const;
+  return withKeyArguments('changePassphrase', given, known, stray, (options) => {
+    const copy = isBytes(options.newPassphrase) ? new Uint8Array(options.newPassphrase) : undefined;
+    return reseal(path, copy ? { ...options, newPassphrase: copy } : options).finally(() => copy?.fill(0));
+  });
+}

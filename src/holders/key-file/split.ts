@@ -1,0 +1,153 @@
+import { randomBytes } from 'node:crypto';
+import { renameSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { requireIndex } from '../../base/arguments.js';
+import { asLeafsignError, invalid, LeafsignError } from '../../base/errors.js';
+import { discard, overwriteDurably, refuseExisting, syncName, writeNew } from '../../disk/files.js';
+import { withLock } from '../../disk/lock.js';
+import { whenFree } from '../../disk/windows.js';
+import type { KeyHeader } from './key-format.js';
+import { requireNewKeyName } from './key-names.js';
+import { copyCache } from './node-cache.js';
+import { KEY_OPTIONS, type KeyOptions, OpenKey, requireState, withKeyArguments } from './open-key.js';
+import {
+  owedRange,
+  owedText,
+  partialName,
+  readSplitNote,
+  removeSplitNote,
+  type SplitNote,
+  splitEntry,
+  writeSplitNote,
+} from './owed-range.js';
+import { type IndexRange, remainingIn } from './ranges.js';
+import { type KeyStatus, keyStatus } from './status.js';
+import type { Transaction } from './stores/store.js';
+
+export interface SplitOptions extends KeyOptions {
+  /** How many unused indices to move. */
+  readonly count: bigint | number;
+  /** The new key file. It has the same passphrase. */
+  readonly out: string;
+}
+
+/** Other machines may split a row this often before an unfinished split of it is forgotten. */
+const REMEMBERED_SPLITS = 16;
+
+function topOf(header: KeyHeader, count: bigint, name: string): IndexRange {
+  if (count > remainingIn(header))
+    invalid(`cannot move ${count} indices: ${name} has only ${remainingIn(header)} left`);
+  const start = header.end - count;
+  if (start === header.start) invalid(`cannot move every index of ${name}; move the file itself instead`);
+  return { start, next: start, end: header.end };
+}
+
+/** Replaces the note of an earlier split, whose partial file must be empty before it is forgotten. */
+async function takeOver(source: KeyHeader, note: SplitNote, isOwed: boolean): Promise<void> {
+  const earlier = readSplitNote(source);
+  // If it is not owed to this source, a filled file may be the only holder of its range.
+  const isStale = earlier && (isOwed || !earlier.isFilling);
+  if (isStale && earlier.isFilling) await overwriteDurably(earlier.partial, new Uint8Array(0));
+  await writeSplitNote(source, note);
+  if (isStale) discard(earlier.partial);
+}
+
+/**
+ * Zeros claim the new key's room on its disk, then the source gives the range up, and only then do
+ * they become a key. So no two files share the range, and the note finds it if none holds it.
+ */
+async function splitOff(key: OpenKey, transaction: Transaction, count: bigint, out: string): Promise<void> {
+  const { header, state } = transaction;
+  const owed = owedRange(header, transaction.record);
+  if (owed && remainingIn(owed) !== count) invalid(`${owedText(owed)}, which must come first`);
+  const { start, next, end } = owed ?? topOf(header, count, key.store.name);
+  const id = owed?.id ?? randomBytes(8).toString('hex');
+  const note = { start, next, end, id, partial: join(dirname(out), partialName(id)), isFilling: false };
+  const splits = [...(header.splits ?? []), splitEntry(note)].slice(-REMEMBERED_SPLITS);
+  const kept = owed ? header : { ...header, end: start, splits };
+  const moved = { ...header, start, next, end, splits: undefined };
+  await key.core.seek(start, key.options);
+  const bytes = await key.withState(async (movedState) =>
+    key.file.encode({ header: moved, state: movedState }),
+  );
+  let outcome = owed ? owedText(owed) : 'nothing was given up';
+  let mayHoldKey = false;
+  try {
+    await takeOver(header, note, owed !== undefined);
+    await writeNew(note.partial, new Uint8Array(bytes.length), 0o600, statSync(key.file.path));
+    await syncName(note.partial);
+    outcome = 'no index is lost: run the same command again on this machine';
+    await transaction.commit({ header: kept, state }, { ...moved, holder: 'file' });
+    mayHoldKey = true;
+    await writeSplitNote(header, { ...note, isFilling: true });
+    await overwriteDurably(note.partial, bytes);
+    await whenFree(() => {
+      refuseExisting(out);
+      renameSync(note.partial, out);
+    });
+    outcome = `${out} holds the indices, but may not be on its disk yet`;
+    await syncName(out);
+  } catch (error) {
+    if (!mayHoldKey) discard(note.partial);
+    const { code, message } = asLeafsignError(error, 'IO_ERROR', `cannot create ${out}`);
+    throw new LeafsignError(code, `${message}; ${outcome}`, { cause: error });
+  } finally {
+    bytes.fill(0);
+  }
+  removeSplitNote(header);
+  copyCache(key.file, out);
+  if (owed) key.notice('RANGE_RECOVERED', `${out} has the indices that an unfinished split gave up`);
+}
+
+/** Keeps other splits off the name, as a rename would replace their file. */
+async function holdingName(key: OpenKey, out: string, work: () => Promise<void>): Promise<void> {
+  const lock = `${out}.lock`;
+  let isHeld = false;
+  const holding = async (): Promise<void> => {
+    isHeld = true;
+    try {
+      refuseExisting(out);
+      await work();
+    } finally {
+      discard(lock);
+    }
+  };
+  refuseExisting(out);
+  await withLock(lock, holding, key.options).catch((error: Error) => {
+    throw asLeafsignError(isHeld ? error : (error.cause ?? error), 'IO_ERROR', `cannot create ${out}`);
+  });
+}
+
+/** Moves the top `count` unused indices of a stateful key into a second key file. */
+export function splitKey(path: string, options: SplitOptions): Promise<{ kept: KeyStatus; moved: KeyStatus }>;
+export function splitKey(
+  path: string,
+  given: SplitOptions,
+  ...stray: unknown[]
+): Promise<{ kept: KeyStatus; moved: KeyStatus }> {
+  return withKeyArguments(
+    'splitKey',
+    given,
+    { ...KEY_OPTIONS, count: true, out: true },
+    stray,
+    async (options) => {
+      const count = requireIndex(options.count, 'count');
+      if (count === 0n) invalid('count must be at least 1');
+      if (typeof options.out !== 'string' || !/[^/\\]$/.test(options.out))
+        invalid('out must name the new key file');
+      const out = resolve(options.out);
+      const source = await OpenKey.use(path, options, async (key) => {
+        requireState(key.core, 'it has no indices to split');
+        if (key.core.description.kind === 'few-time')
+          invalid('a few-time key has no indices to split: every signature weakens all of it');
+        requireNewKeyName(out);
+        await key.whileCurrent((transaction) =>
+          holdingName(key, out, () => splitOff(key, transaction, count, out)),
+        );
+        return key.file.path;
+      });
+      const { store, onNotice } = options;
+      return { kept: await keyStatus(source, { store, onNotice }), moved: await keyStatus(out) };
+    },
+  );
+}

@@ -1,0 +1,110 @@
+// Hashes an image in the quickest way that the runtime has.
+import { toHex } from '../base/bytes.js';
+import { ignore } from '../base/source.js';
+import { beginHash, beginNativeHash, digestHere, type WebDigest } from '../runtime/hashing.js';
+import type { Runtime } from '../runtime/runtime.js';
+import type { Running } from '../runtime/verify.js';
+import { type AddressMap, hashedPieces, sizeOf } from './address-map.js';
+
+export type DigestName = 'sha256' | 'sha512';
+export type Hashing = Pick<Runtime, 'beginPreHash' | 'digestAside'>;
+
+/** WebCrypto is several times as fast as WebAssembly, but cannot stream. Up to this much is gathered for it. */
+const MAX_GATHERED_BYTES = 1 << 27;
+const SAMPLE_BYTES = 1 << 20;
+/** A task of 50 ms makes a page feel slow. */
+const LONGEST_HOLD_MS = 45;
+const SHA512 = { name: 'sha512', number: 3, bytes: 64, module: 'slh-dsa-sha2' };
+
+/** In hexadecimal. SHA-256 is always there, since results report it. */
+export interface Digests {
+  readonly sha256: string;
+  readonly sha512?: string;
+}
+
+const namesFor = (digest: DigestName): DigestName[] => (digest === 'sha256' ? [digest] : ['sha256', digest]);
+
+async function named(hashes: (Uint8Array | Promise<ArrayBuffer> | undefined)[]): Promise<Digests> {
+  const [sha256 = '', sha512] = (await Promise.all(hashes)).map((hash) =>
+    toHex(new Uint8Array(hash as ArrayBuffer)),
+  );
+  return { sha256, ...(sha512 && { sha512 }) };
+}
+
+const webName = (name: DigestName): string => `SHA-${name.slice(3)}`;
+const msPerSample: { [Name in DigestName]?: number } = {};
+
+/** Chromium hashes on the thread that asks. How long that takes depends on the CPU, so it is timed once. */
+function holdsPage(digest: DigestName, size: number): boolean {
+  if (!globalThis.document || size <= 4 * SAMPLE_BYTES) return false;
+  if (msPerSample[digest] === undefined) {
+    const sample = new Uint8Array(SAMPLE_BYTES).fill(1);
+    const began = performance.now();
+    for (const name of namesFor(digest)) digestHere(webName(name), sample);
+    msPerSample[digest] = performance.now() - began;
+  }
+  return (msPerSample[digest] * size) / SAMPLE_BYTES > LONGEST_HOLD_MS;
+}
+
+/** A page that is not secure has no WebCrypto, and Node has better. */
+export function webDigestFor(
+  { digestAside }: Hashing,
+  digest: DigestName,
+  size: number,
+): WebDigest | undefined {
+  if (size > MAX_GATHERED_BYTES || !globalThis.crypto?.subtle || beginNativeHash(digest)) return undefined;
+  return holdsPage(digest, size) ? digestAside : digestHere;
+}
+
+/** The bytes have been used or copied by the time it returns. Undefined if they must be streamed instead. */
+export function digestWhole(
+  hashing: Hashing,
+  digest: DigestName,
+  bytes: Uint8Array,
+  isSpare?: boolean,
+): Promise<Digests> | undefined {
+  const hashes = namesFor(digest).map((name) => {
+    const native = beginNativeHash(name);
+    native?.update(bytes);
+    return (
+      native?.finish() ??
+      webDigestFor(hashing, digest, bytes.length)?.(webName(name), bytes, isSpare && name === digest)
+    );
+  });
+  const digests = hashes[0] && named(hashes);
+  digests?.catch(ignore);
+  return digests;
+}
+
+/** For exactly `size` bytes, if that is known. Unless it gathers them, it takes constant memory. */
+export async function beginDigests(
+  hashing: Hashing,
+  digest: DigestName,
+  size = Infinity,
+): Promise<Running<Promise<Digests>>> {
+  if (webDigestFor(hashing, digest, size)) {
+    const whole = new Uint8Array(size);
+    let at = 0;
+    return {
+      update(piece) {
+        whole.set(piece, at);
+        at += piece.length;
+      },
+      finish: () => digestWhole(hashing, digest, whole, true) as Promise<Digests>,
+    };
+  }
+  const hashers = [beginHash()];
+  if (digest === 'sha512') hashers.push(beginNativeHash(digest) ?? (await hashing.beginPreHash(SHA512)));
+  return {
+    update(piece) {
+      for (const hasher of hashers) hasher.update(piece);
+    },
+    finish: () => named(hashers.map((hasher) => hasher.finish())),
+  };
+}
+
+export async function digestMap(hashing: Hashing, digest: DigestName, map: AddressMap): Promise<Digests> {
+  const hasher = await beginDigests(hashing, digest, 4 + 8 * map.segments.length + sizeOf(map));
+  for (const piece of hashedPieces(map)) hasher.update(piece);
+  return hasher.finish();
+}

@@ -1,0 +1,100 @@
+// Reads firmware as a signer does: its content decides whether it is an address map.
+
+import { invalid, LeafsignError } from '../base/errors.js';
+import type { Input, Source } from '../base/source.js';
+import sha512 from '../generated/wasm/sha512.js';
+import { digestAside } from '../runtime/digest-aside.js';
+import { beginWasmHash } from '../runtime/hashing.js';
+import { type FirmwareDigest, sizeOf } from './address-map.js';
+import { EMPTY_FIRMWARE, recordReaderFor } from './check-firmware.js';
+import {
+  beginDigests,
+  type DigestName,
+  type Digests,
+  digestMap,
+  digestWhole,
+  type Hashing,
+} from './digest.js';
+import { RecordDetector } from './record-detector.js';
+import type { RecordFileReader } from './record-file.js';
+
+/** Bytes, a Blob, a web stream, or any asynchronous source of bytes such as a Node stream. */
+export type Firmware = Input;
+
+export interface ReadingOptions {
+  /** Signs the file exactly as it is, even if it is Intel HEX or S-records. */
+  readonly bytes?: boolean | undefined;
+  /** Hears of what is signed but is probably a mistake, such as an empty file. The default is `console.warn`. */
+  readonly onWarning?: ((message: string) => void) | undefined;
+}
+
+function offerBytes(error: unknown): unknown {
+  if (!(error instanceof LeafsignError) || !['MALFORMED_FIRMWARE', 'TOO_LARGE'].includes(error.code))
+    return error;
+  return new LeafsignError(
+    error.code,
+    `the firmware looks like Intel HEX or S-records, but ${error.message}; --bytes (in the library, bytes: true) signs the file exactly as it is`,
+  );
+}
+
+/** Only a browser uses these, and the first only for SHA-512. */
+const inBrowser: Hashing = { beginPreHash: async () => beginWasmHash(sha512, 64), digestAside };
+
+async function digestStream(
+  source: Source,
+  digest: DigestName,
+  options: Required<ReadingOptions>,
+): Promise<FirmwareDigest & Digests> {
+  source.hold();
+  const hasher = await beginDigests(inBrowser, digest);
+  const detector = new RecordDetector();
+  const undecided: Uint8Array[] = [];
+  let hasRecords = options.bytes ? false : undefined;
+  let reader: RecordFileReader | undefined;
+  let size = 0;
+  try {
+    await source.each((piece) => {
+      hasRecords ??= detector.update(piece);
+      if (hasRecords) {
+        reader ??= recordReaderFor(source);
+        for (const part of [...undecided.splice(0), piece]) reader.update(part);
+        return;
+      }
+      if (hasRecords === undefined) undecided.push(new Uint8Array(piece));
+      hasher.update(piece);
+      size += piece.length;
+    });
+    const map = reader?.finish();
+    if (!map) return { reading: 'bytes', size, ...(await hasher.finish()) };
+    if (map.hazard)
+      options.onWarning?.(
+        `${map.hazard}; this copy will verify only with --extract (in the library, extract: true)`,
+      );
+    return { reading: 'address-map', size: sizeOf(map), ...(await digestMap(inBrowser, digest, map)) };
+  } catch (error) {
+    throw hasRecords ? offerBytes(error) : error;
+  }
+}
+
+/** Reads the firmware once. Bytes have been used or copied by the time it returns. */
+export async function digestFirmware(
+  source: Source,
+  {
+    bytes,
+    onWarning = console.warn,
+    digest = 'sha256',
+  }: ReadingOptions & { readonly digest?: DigestName | undefined },
+): Promise<FirmwareDigest> {
+  if (digest !== 'sha256' && digest !== 'sha512') invalid("digest must be 'sha256' or 'sha512'");
+  const whole = source.bytes;
+  const direct =
+    whole && (bytes || !new RecordDetector().update(whole))
+      ? digestWhole(inBrowser, digest, whole)
+      : undefined;
+  const found =
+    whole && direct
+      ? { reading: 'bytes' as const, size: whole.length, ...(await direct) }
+      : await digestStream(source, digest, { bytes, onWarning });
+  if (!found.size) onWarning(EMPTY_FIRMWARE);
+  return { reading: found.reading, size: found.size, [digest]: found[digest] };
+}

@@ -1,0 +1,126 @@
+// From a keyring to the two C files of a bootloader's verifier.
+import { takeOptions } from '../../base/arguments.js';
+import { invalid, LeafsignError } from '../../base/errors.js';
+import type { Runtime } from '../../runtime/runtime.js';
+import { findScheme } from '../../schemes/catalogue.js';
+import type { KeyReading } from '../forms/foreign-key.js';
+import { readKeyring, type Trust } from '../keyring.js';
+import { requireWholeName, usableKeys } from '../one-key.js';
+import { TrustedKeys } from '../trust.js';
+import { needsOf } from './needs.js';
+import { type Plan, writeFiles } from './write.js';
+
+export const C_FEATURES = ['roles', 'signers', 'rotation', 'hardening'] as const;
+export type CFeature = (typeof C_FEATURES)[number];
+
+export interface CVerifierOptions extends KeyReading {
+  /** `sha512` also accepts releases that were signed with that digest. */
+  readonly digest?: 'sha256' | 'sha512' | undefined;
+  /** Who computes SHA-256, if not the verifier itself: see leafsign/port.h. */
+  readonly sha256?: 'compression' | 'engine' | undefined;
+  /** Schemes that a successor may have, beside those of the keys. */
+  readonly successorSchemes?: readonly string[] | undefined;
+  readonly without?: readonly CFeature[] | undefined;
+  /** Leaves out every feature, and gives up speed for size. */
+  readonly smallest?: boolean | undefined;
+}
+
+export interface CVerifier {
+  /** The text of leafsign_verify.h. */
+  readonly header: string;
+  /** The text of leafsign_verify.c. */
+  readonly source: string;
+  /** Keys with the same `signer` count once towards a threshold. */
+  readonly keys: readonly { keyId: string; scheme: string; signer: number }[];
+  readonly features: readonly CFeature[];
+}
+
+export type GenerateCVerifier = (trust: Trust, options?: CVerifierOptions) => Promise<CVerifier>;
+
+const OPTIONS = {
+  scheme: true,
+  onWarning: true,
+  digest: true,
+  sha256: true,
+  successorSchemes: true,
+  without: true,
+  smallest: true,
+} as const;
+/** A signer's number has two bytes, and a list this long already outgrows a bootloader. */
+const MAX_KEYS = 1024;
+
+function requireAmong(name: string, values: unknown, choices: readonly unknown[]): void {
+  if (!Array.isArray(values) || values.some((value) => value !== undefined && !choices.includes(value)))
+    invalid(`${name} takes ${choices.join(', ')}`);
+}
+
+async function keysOf(
+  runtime: Runtime,
+  trust: Trust,
+  { scheme, onWarning }: KeyReading,
+): Promise<Plan['keys']> {
+  const keyring = await readKeyring(runtime, trust, { scheme, onWarning });
+  const usable = await usableKeys(runtime, keyring);
+  if (scheme !== undefined && !keyring.keys.some((key) => key.scheme === findScheme(scheme).name))
+    invalid(`no trusted key has the scheme ${scheme}`);
+  for (const { id, revokedFrom } of usable) {
+    if (revokedFrom)
+      onWarning?.(`the key ${id} is revoked from index ${revokedFrom} on, so it is left out at every index`);
+  }
+  const keys = usable.filter(({ revokedFrom }) => !revokedFrom).map(requireWholeName);
+  if (!keys.length) {
+    if (!keyring.keys.length) invalid('no public key was given');
+    throw new LeafsignError(
+      'KEY_REVOKED',
+      'no key is left to trust: each is revoked, or named by a void rotation',
+    );
+  }
+  if (keys.length > MAX_KEYS) invalid(`a C verifier holds at most ${MAX_KEYS} keys`);
+  if (keys.every((key) => findScheme(key.scheme).isClassical))
+    invalid('a classical signature never suffices alone, so trust a hash-based key as well');
+  const trusted = await TrustedKeys.of(runtime, keyring);
+  const lineages = [...new Set(keys.map((key) => trusted.lineageOf(key)))];
+  return keys.map((key) => ({ ...key, signer: 1 + lineages.indexOf(trusted.lineageOf(key)) }));
+}
+
+export async function generateCVerifierOn(
+  runtime: Runtime,
+  trust: Trust,
+  given: CVerifierOptions | undefined,
+  stray: readonly unknown[],
+): Promise<CVerifier> {
+  const options = takeOptions('generateCVerifier', given, OPTIONS, stray);
+  const { digest, sha256, successorSchemes = [], without = [], smallest } = options;
+  requireAmong('digest', [digest], ['sha256', 'sha512']);
+  requireAmong('sha256', [sha256], ['compression', 'engine']);
+  requireAmong('smallest', [smallest], [true, false]);
+  requireAmong('without', without, C_FEATURES);
+  if (!Array.isArray(successorSchemes)) invalid('successorSchemes must be a list of names');
+  const features = C_FEATURES.filter((feature) => !smallest && !without.includes(feature));
+  const require = (feature: CFeature, what: string): void => {
+    if (!features.includes(feature)) invalid(`${what} needs the feature "${feature}", which is left out`);
+  };
+  const further = successorSchemes.map((name) => findScheme(name).name);
+  if (further.length) require('rotation', "a successor's scheme");
+  if (digest === 'sha512') require('roles', 'a SHA-512 digest');
+
+  const keys = await keysOf(runtime, trust, options);
+  const schemes = [...new Set([...keys.map(({ scheme }) => scheme), ...further])].map((name) =>
+    findScheme(name),
+  );
+  if (schemes.some(({ isClassical }) => isClassical)) require('signers', 'a classical key');
+  const needs = needsOf(schemes, digest === 'sha512');
+  if (sha256 === 'engine' && needs.suites.includes('lamport_plus'))
+    invalid('Lamport+ has two hashes in progress at once, so it takes a compression function but no engine');
+  const settings = {
+    ...{ LS_SMALL: 1, LS_NO_SECRETS: 1, ...(smallest && { LS_SMALLEST: 1 }) },
+    ...(sha256 && { [`LS_SHA256_${sha256.toUpperCase()}`]: 1 }),
+    ...Object.fromEntries(
+      C_FEATURES.map((name) => [`LS_WITH_${name.toUpperCase()}`, +features.includes(name)]),
+    ),
+    LS_WITH_SHA512_DIGEST: +(digest === 'sha512'),
+    ...needs.limits,
+  };
+  const listed = keys.map(({ id, scheme, signer }) => ({ keyId: id, scheme, signer }));
+  return { ...writeFiles({ ...needs, keys, schemes, settings }), keys: listed, features };
+}

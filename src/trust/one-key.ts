@@ -1,0 +1,93 @@
+// For whatever needs exactly one key, such as an export. It must be a key that `verify` would trust.
+import { concat } from '../base/bytes.js';
+import { invalid, LeafsignError, refuseKey } from '../base/errors.js';
+import type { Runtime } from '../runtime/runtime.js';
+import type { GivenKey, KeyReading } from './forms/foreign-key.js';
+import { type Keyring, type KeySource, readKeyring } from './keyring.js';
+import type { PublicKey } from './public-key.js';
+import { completed, TrustedKeys } from './trust.js';
+
+export interface ReadPublicKeyOptions extends KeyReading {
+  /** A raw signature by an HSS key, whose lower levels then stand in for `scheme`. */
+  readonly signature?: Uint8Array | undefined;
+  /** Picks one key from a keyring that trusts several. */
+  readonly keyId?: string | undefined;
+}
+
+/** The keys that a keyring trusts at some index, each with the index from which it does not. */
+export async function usableKeys(
+  runtime: Runtime,
+  keyring: Keyring,
+): Promise<(GivenKey & { revokedFrom?: number })[]> {
+  const trust = await TrustedKeys.of(runtime, keyring);
+  const open = keyring.keys.filter(({ isPartlyNamed }) => isPartlyNamed);
+  return [...open, ...trust.all().filter(({ isPartlyNamed }) => !isPartlyNamed)].flatMap((key) => {
+    const revokedFrom = trust.revoked.from(key);
+    return revokedFrom === 0 ? [] : [{ ...key, ...(revokedFrom && { revokedFrom }) }];
+  });
+}
+
+export function refusePartlyRevoked({ id, revokedFrom }: PublicKey & { revokedFrom?: number }): void {
+  if (revokedFrom === undefined) return;
+  throw new LeafsignError(
+    'KEY_REVOKED',
+    `the key ${id} is revoked from index ${revokedFrom} on, and would be trusted whole without its keyring`,
+  );
+}
+
+/** Its name may be partly open. */
+export async function readOnlyKey(
+  runtime: Runtime,
+  source: KeySource,
+  options: ReadPublicKeyOptions,
+): Promise<GivenKey> {
+  const { scheme, keyId } = options;
+  const keyring = await readKeyring(runtime, source, options);
+  const [key, ...others] = (await usableKeys(runtime, keyring)).filter(
+    ({ id }) => id === (keyId?.toLowerCase() ?? id),
+  );
+  if (!key && keyId !== undefined)
+    throw new LeafsignError('UNKNOWN_KEY', `the keyring does not trust the key ${keyId}`);
+  if (!key && keyring.keys.length)
+    throw new LeafsignError(
+      'KEY_REVOKED',
+      'the keyring trusts no key: its keys are revoked, and with them their rotations',
+    );
+  if (!key || others.length) {
+    const ids = key
+      ? `; choose one with --key-id: ${[key, ...others]
+          .slice(0, 8)
+          .map(({ id }) => id)
+          .join(', ')}`
+      : '';
+    refuseKey(`one public key is needed, but this keyring holds ${key ? others.length + 1 : 0}${ids}`);
+  }
+  refusePartlyRevoked(key);
+  if (scheme !== undefined && runtime.findScheme(scheme).name !== key.scheme)
+    invalid(`the key's scheme is ${key.scheme}, not ${scheme}`);
+  return key;
+}
+
+/** A partly named scheme, with its open part as letters. */
+export const openName = ({ scheme }: PublicKey): string => scheme.replace(/(?<=-w\d.*)-h\d+-w\d/g, '-hH-wW');
+
+export function requireWholeName(key: GivenKey): PublicKey {
+  if (!key.isPartlyNamed) return key;
+  invalid(
+    `this HSS key has several levels and names only the top one; give them all with --scheme ${openName(key)}`,
+  );
+}
+
+export async function readOneKey(
+  runtime: Runtime,
+  source: KeySource,
+  options: ReadPublicKeyOptions = {},
+): Promise<PublicKey> {
+  const signature = options.signature && concat(options.signature);
+  const key = await readOnlyKey(runtime, source, options);
+  if (!signature) return requireWholeName(key);
+  const [whole] = completed(runtime, key, [signature]);
+  if (!whole)
+    throw new LeafsignError('MALFORMED_SIGNATURE', 'the signature does not have the levels of this HSS key');
+  return { scheme: whole.scheme, bytes: whole.bytes, id: whole.id };
+}

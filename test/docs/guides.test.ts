@@ -1,0 +1,137 @@
+// Follows the guides as they are written, and compiles every snippet of the manual.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { buildSync } from 'esbuild';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { listFiles } from '../../scripts/lib/native-sources.mjs';
+import { hasPeer, PEERS } from '../../scripts/tools/bench-peers.mjs';
+import { manifestRelease, verifyFirmware } from '../../src/entries/node.js';
+import { project } from '../outside/support.js';
+import { owner } from '../release/support.js';
+import { text } from '../support/bytes.js';
+import { execute, ROOT } from '../support/native.js';
+import { hasPostgres, startPostgres } from '../support/postgres.js';
+import { blocksOf, sectionsOf } from './snippets.js';
+
+function follow(blocks, cwd = project()) {
+  for (const name of ['fs.bin', 'old.txt', 'new.txt']) writeFileSync(join(cwd, name), name);
+  const PATH = [join(cwd, 'node_modules/.bin'), join(PEERS.openssl, 'bin'), process.env.PATH].join(delimiter);
+  // npx only finds the command, and takes longer than it.
+  const script = blocks.join('').replaceAll('npx leafsign', 'leafsign');
+  return execute('sh', ['-ec', script], { cwd, env: { ...process.env, PATH } });
+}
+
+const goodIn = (output) => output.match(/^Good signature/gm)?.length ?? 0;
+
+async function load(code, cwd = project()) {
+  const outfile = join(cwd, 'snippet.mjs');
+  buildSync({
+    stdin: { contents: code, loader: 'ts', resolveDir: cwd },
+    bundle: true,
+    format: 'esm',
+    outfile,
+  });
+  return import(`data:text/javascript;base64,${readFileSync(outfile, 'base64')}`);
+}
+
+afterEach(() => vi.unstubAllGlobals());
+
+it.skipIf(!hasPeer('openssl'))('signs a release in every way that releases.md shows', () => {
+  const [cwd, blocks] = [project(), blocksOf('docs/releases.md', 'sh')];
+  expect(goodIn(follow(blocks, cwd))).toBe(blocks.join('').match(/leafsign verify/g).length);
+  expect(readFileSync(join(cwd, 'checked.bin'))).toEqual(readFileSync(join(cwd, 'app.bin')));
+  writeFileSync(join(cwd, 'script.mjs'), blocksOf('docs/releases.md', 'js').join(''));
+  expect(follow(['node script.mjs; leafsign verify app.bin --pub release.pub'], cwd)).toMatch(/1\.4\.2/);
+});
+
+describe('keys.md', () => {
+  const commandsOf = (heading) => blocksOf('docs/keys.md', 'sh', heading);
+
+  it('has no commands but these, and those that kryoptic runs', () => {
+    expect([...sectionsOf('docs/keys.md').keys()].filter((heading) => commandsOf(heading).length)).toEqual([
+      ...[
+        'In a file',
+        'In a CI secret',
+        'With its state in PostgreSQL',
+        'Across an air gap',
+        'With any other signer',
+        'On a token',
+      ],
+    ]);
+  });
+
+  it.each([
+    ['In a file', /Signed app.bin.*has its new passphrase/s],
+    ['In a CI secret', /Good signature/],
+    ['Across an air gap', /Good signature on app.bin.*Good: fs.bin/s],
+  ])('%s', (heading, said) => expect(follow(commandsOf(heading))).toMatch(said));
+
+  it.skipIf(!hasPeer('openssl'))('With any other signer', () => {
+    expect(goodIn(follow(commandsOf('With any other signer')))).toBe(1);
+  });
+
+  it.skipIf(!hasPostgres)('With its state in PostgreSQL', async () => {
+    const server = await startPostgres();
+    try {
+      const [commands] = commandsOf('With its state in PostgreSQL');
+      expect(follow([commands.replace('postgres://signer@db/keys', server.url)])).toMatch(
+        /Signed app.bin.*1023/s,
+      );
+    } finally {
+      await server.stop();
+    }
+  });
+
+  it('In the cloud', async () => {
+    const { signRelease } = await load(blocksOf('docs/keys.md', 'ts')[0]);
+    const [key, firmware] = [await owner('cloud', 'slh-dsa-sha2-128s'), text('firmware')];
+    const signature = await signRelease(firmware, key.raw.publicKey, (bytes) => key.raw.sign(bytes));
+    expect((await verifyFirmware({ firmware, signature, trust: key.pub })).counter).toBe(7);
+  });
+});
+
+it('verifies as web-updater.md shows', async () => {
+  const [{ fetchUpdate }, { check }, { fetchRelease }] = await Promise.all(
+    blocksOf('docs/web-updater.md', 'ts').map((code) => load(code)),
+  );
+  const [key, firmware, facts] = [
+    await owner('web', 'slh-dsa-sha2-128f'),
+    new Uint8Array(text('firmware')),
+    { board: 'mega', counter: 7 },
+  ];
+  const served = {
+    'app.bin': firmware,
+    'app.bin.sig': await key.sign(firmware, facts),
+    'a/b%23.bin': firmware,
+  };
+  vi.stubGlobal('fetch', async (url) => new Response(served[url]));
+  expect(await fetchUpdate(key.pub, 7)).toEqual(firmware);
+  await expect(fetchUpdate(key.pub, 8)).rejects.toMatchObject({ code: 'COUNTER_TOO_LOW' });
+  const bar = { value: 0 };
+  await check(new Response(firmware).body, served['app.bin.sig'], key.pub, bar);
+  expect(bar.value).toBe(1);
+  const manifest = await key.signer.signAs(manifestRelease({ 'a/b#.bin': firmware }, facts));
+  expect(await fetchRelease(manifest, key.pub)).toMatchObject([{ name: 'a/b#.bin', image: firmware }]);
+});
+
+it('has only snippets that compile in strict mode, against the built package', () => {
+  const cwd = project('@types', 'serialport');
+  const files = ['README.md', ...listFiles('docs', /\.md$/)].flatMap((page) =>
+    blocksOf(page, '[jt]s').map((code, i) => {
+      const name = `${page.replace(/\W/g, '-')}-${i}.mts`;
+      writeFileSync(join(cwd, name), `${code}\nexport {};\n`);
+      return name;
+    }),
+  );
+  expect(files.length).toBeGreaterThan(8);
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    module: 'nodenext',
+    target: 'esnext',
+    types: ['node', 'w3c-web-serial'],
+  };
+  writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }));
+  expect(execute(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc')], { cwd })).toBe('');
+});
