@@ -43,7 +43,7 @@ VECTOR_INLINE void vector_schedule_begin(vector_schedule *schedule, aes_vector k
 /* The schedule as the standard has it. It waits longer, but lives in one register. */
 VECTOR_INLINE aes_vector vector_next_key(aes_vector key, unsigned round) {
   const aes_vector word =
-      vector_last_round(VECTOR_SPREAD(key, 3, 1), VECTOR_ALL(vector_round_constant(round)));
+      vector_last_round(VECTOR_SPREAD(key, 3, 1), VECTOR_ALL(VECTOR_RCON(round)));
   key ^= (aes_vector)((vector_u64)key << 32);
   return key ^
          vector_shuffle(key,
@@ -53,7 +53,7 @@ VECTOR_INLINE aes_vector vector_next_key(aes_vector key, unsigned round) {
 
 /* Gives round key `round`, asked for in order from 1 to 10. */
 VECTOR_INLINE aes_vector vector_schedule_next(vector_schedule *schedule, unsigned round) {
-  const uint32_t constant = vector_round_constant(round) << round % 4 * 8;
+  const uint32_t constant = VECTOR_RCON(round) << round % 4 * 8;
   const aes_vector last = vector_last_round(schedule->last[(round - 1) % 4],
                                             schedule->last[round % 4] ^ VECTOR_ALL(constant));
   const aes_vector word = round % 4 ? VECTOR_SPREAD(last, 0, round) : last;

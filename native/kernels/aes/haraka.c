@@ -11,7 +11,12 @@
 #define vector_repeat(block) vector_load((const uint8_t *)(block))
 #endif
 
-#ifndef vector_round_by
+/* Where a round takes its key from memory, each state is mixed during the next one's rounds. Where
+ * the key needs a register, all states share it. */
+#ifdef vector_round_by
+#define STAGGERED 1
+#else
+#define STAGGERED 0
 #define vector_round_by(state, key_at) vector_round(state, vector_repeat(key_at))
 #endif
 
@@ -49,16 +54,22 @@ VECTOR_INLINE void mix(aes_vector *state, unsigned width) {
 /* Hashes the states that fill a constant number of vectors. */
 VECTOR_INLINE void hash_loaded(uint8_t *out, const aes_vector *input, unsigned vectors,
                                unsigned width) {
+  const unsigned group = STAGGERED ? width : vectors;
   aes_vector x[IN_FLIGHT];
   VECTOR_UNROLL for (unsigned v = 0; v < vectors; v++) x[v] = input[v];
   /* Unrolled, this is no faster, and each call would first copy every constant to the stack. */
   LS_UNROLL(1) for (size_t round = 0; round < LS_HARAKA_ROUNDS; round++) {
     const uint32_t(*constants)[4] = ls_haraka_constants + 2 * width * round;
-    VECTOR_UNROLL for (unsigned v = 0; v < vectors; v++) x[v] =
-        vector_round_by(x[v], constants[v % width]);
-    VECTOR_UNROLL for (unsigned v = 0; v < vectors; v++) x[v] =
-        vector_round_by(x[v], constants[width + v % width]);
-    VECTOR_UNROLL for (unsigned v = 0; v < vectors; v += width) mix(x + v, width);
+    VECTOR_UNROLL for (unsigned first = 0; first <= vectors; first += group) {
+      VECTOR_UNROLL for (unsigned half = 0; half < 2; half++) {
+        VECTOR_UNROLL for (unsigned v = first; v < first + group; v++) {
+          if (v < vectors) x[v] = vector_round_by(x[v], constants[half * width + v % width]);
+        }
+      }
+      VECTOR_UNROLL for (unsigned v = 0; v < group; v += width) {
+        if (first) mix(x + first - group + v, width);
+      }
+    }
   }
   VECTOR_UNROLL for (unsigned v = 0; v < vectors; v++) x[v] ^= input[v];
   VECTOR_UNROLL for (unsigned v = 0; v < vectors; v += width, out += 2 * VECTOR_BYTES) {

@@ -28,7 +28,7 @@ VECTOR_INLINE void vector_four_begin(vector_four_schedules *four, const aes_vect
 VECTOR_INLINE void vector_four_next(vector_four_schedules *four, unsigned round,
                                     aes_vector keys[4]) {
   const unsigned r = round % 4;
-  const aes_vector constant = VECTOR_ALL(vector_round_constant(round) << 8 * r);
+  const aes_vector constant = VECTOR_ALL(VECTOR_RCON(round) << 8 * r);
   four->last[r] = vector_last_round(four->last[(round - 1) % 4], four->last[r] ^ constant);
   const aes_vector word =
       r ? vector_shuffle(four->last[r], VECTOR_INDICES(VECTOR_UNDRIFT, r)) : four->last[r];

@@ -149,13 +149,12 @@ static __attribute__((noinline)) void expand_keys(aes_vector out[10][4][2],
   vector_eight_schedules(out, keys);
 }
 
-/* mjh_and_lrg_step on four vectors. `state` is their R, then their seeds, then their L. Its
- * schedules mostly wait and shuffle, so a walk goes with them. */
+/* mjh_and_lrg_step on four vectors. `state` is their R, then their seeds, then their L. The
+ * next schedules must wait for its results, so `steps` of a walk fill that gap. */
 VECTOR_INLINE void mjh_and_lrg_four(aes_vector state[12], aes_vector values[4], int hashes,
                                     int generates, window_walk *walk, unsigned steps) {
   aes_vector round_keys[10][4][2] __attribute__((aligned(64))), blocks[8];
   expand_keys(round_keys, state);
-  walk_window(walk, (steps + 1) / 2);
   if (hashes) {
     VECTOR_UNROLL for (unsigned v = 0; v < 4; v++) {
       blocks[2 * v] = state[8 + v] ^ values[v] ^ state[v], blocks[2 * v + 1] = blocks[2 * v] ^ ONE;
@@ -174,7 +173,7 @@ VECTOR_INLINE void mjh_and_lrg_four(aes_vector state[12], aes_vector values[4], 
     VECTOR_UNROLL for (unsigned v = 0; v < 4; v++) state[4 + v] = blocks[2 * v],
                                                              values[v] = blocks[2 * v + 1];
   }
-  walk_window(walk, steps / 2);
+  walk_window(walk, steps);
 }
 
 /* The blocks of `width` vectors are leaves. Two windows take turns: while one is walked, the
@@ -201,7 +200,7 @@ VECTOR_INLINE void hash_some_leaves(int is_mjh, unsigned width, uint8_t *leaves,
       const int is_hashed = chain - 2 * per_window < chains, is_made = chain < chains;
       aes_vector *values = windows[turn] + i;
       if (width == 4 && is_mjh)
-        mjh_and_lrg_four(state, values, is_hashed, is_made, &walk, (steps + 1u) / 2);
+        mjh_and_lrg_four(state, values, is_hashed, is_made, &walk, steps / 2u);
       else if (is_hashed && is_made) leaf_step(is_mjh, hashes, seeds, values, width);
       else if (is_hashed) leaf_step(is_mjh, hashes, NULL, values, width);
       else if (is_made) leaf_step(is_mjh, NULL, seeds, values, width);

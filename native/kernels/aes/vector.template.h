@@ -44,9 +44,8 @@ typedef int8_t vector_i8 __attribute__((vector_size(VECTOR_BYTES)));
   VECTOR_OF(VECTOR_COLUMN(f, 0, (r)), VECTOR_COLUMN(f, 1, (r)), VECTOR_COLUMN(f, 2, (r)),          \
             VECTOR_COLUMN(f, 3, (r)))
 
-VECTOR_INLINE uint32_t vector_round_constant(unsigned round) {
-  return round < 9 ? 1u << (round - 1) : 0x1bu << (round - 9);
-}
+/* Rcon of FIPS 197, 5.2, for rounds 1 to 10. */
+#define VECTOR_RCON(round) ((round) < 9 ? 1u << ((round)-1) : 0x1bu << ((round) == 10))
 
 VECTOR_INLINE aes_vector vector_load(const uint8_t *in) {
   aes_vector vector;
