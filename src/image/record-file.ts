@@ -33,8 +33,8 @@ function makePairTable(): Int16Array {
 export class RecordFileReader {
   readonly #records: RecordInterpreter;
   readonly #pairs: Int16Array;
-  /** An unfinished line, the next part of the file, and room to read a pair of characters at its end. */
-  readonly #text = new Uint8Array(2 * MAX_LINE_LENGTH + 2);
+  /** An unfinished line, the next part of the file, and room to read four characters at its end. */
+  readonly #text = new Uint8Array(2 * MAX_LINE_LENGTH + 4);
   readonly #view = new DataView(this.#text.buffer);
   readonly #utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
   #utf16: TextDecoder | undefined;
@@ -133,11 +133,18 @@ export class RecordFileReader {
     let at = digits;
     let length = 0;
     let sum = 0;
-    for (; ; at += 2) {
-      const byte = pairs[view.getUint16(at, true)] as number;
-      if (byte < 0) break;
-      bytes[length++] = byte;
-      sum = (sum + byte) | 0;
+    for (;;) {
+      const four = view.getInt32(at, true);
+      const first = pairs[four & 0xffff] as number;
+      const second = pairs[four >>> 16] as number;
+      if (first < 0) break;
+      bytes[length++] = first;
+      sum = (sum + first) | 0;
+      at += 2;
+      if (second < 0) break;
+      bytes[length++] = second;
+      sum = (sum + second) | 0;
+      at += 2;
     }
     if (!isLineEnd(this.#text[at])) this.#checkRest(start, at, records.isEnd(kind, length));
     if (this.#sinceLineFeed)

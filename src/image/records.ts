@@ -14,6 +14,7 @@ const S_ADDRESS_BYTES = [2, 2, 3, 4, 0, 2, 3, 4, 3, 2];
 export class RecordInterpreter {
   /** The record to take, from its length to its checksum. */
   readonly bytes = new Uint8Array(260);
+  readonly view = new DataView(this.bytes.buffer);
   hasEnded = false;
   /** The first reason why a common programmer would take the file for another image. */
   hazard: string | undefined;
@@ -67,15 +68,13 @@ export class RecordInterpreter {
   }
 
   #number(from: number, length: number): number {
-    let value = 0;
-    for (let at = from; at < from + length; at++) value = (value << 8) | (this.bytes[at] as number);
-    return value >>> 0;
+    return this.view.getUint32(from) >>> (32 - 8 * length);
   }
 
   #place(address: number, from: number, length: number): void {
     if (address + length > 2 ** 32) this.#fail(`the record wraps at 4 GiB, ${DISPUTED}`);
     this.#dataRecords++;
-    this.#segments.add(address, this.bytes, from, length, this.#line);
+    this.#segments.add(address, this.view, from, length, this.#line);
   }
 
   #takeIntelData(length: number): void {

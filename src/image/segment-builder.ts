@@ -17,6 +17,7 @@ const SORTING_PASSES = 8;
  */
 export class SegmentBuilder {
   #data: Uint8Array;
+  #view: DataView;
   #size = 0;
   #records = 0;
   /** Three numbers a run: its address, its first line, and its bytes * 256 + the bytes of each record. */
@@ -28,15 +29,18 @@ export class SegmentBuilder {
 
   constructor(private readonly signedSize?: number) {
     this.#data = new Uint8Array(Math.min(signedSize ?? 4096, MAX_DATA_BYTES));
+    this.#view = new DataView(this.#data.buffer);
   }
 
-  add(address: number, record: Uint8Array, from: number, length: number, line: number): void {
+  add(address: number, record: DataView, from: number, length: number, line: number): void {
     if (!length) return;
     if (++this.#records > MAX_RECORDS) refuseSize(`${MAX_RECORDS} records`);
     const at = this.#size;
     if (at + length > this.#data.length) this.#growData(line);
-    const data = this.#data;
-    for (let i = 0; i < length; i++) data[at + i] = record[from + i] as number;
+    const view = this.#view;
+    let i = 0;
+    for (; i < length - 3; i += 4) view.setInt32(at + i, record.getInt32(from + i, true), true);
+    for (; i < length; i++) view.setUint8(at + i, record.getUint8(from + i));
     this.#size = at + length;
 
     const last = this.#runsEnd - 1;
@@ -96,6 +100,7 @@ export class SegmentBuilder {
     const larger = new Uint8Array(GROWTH * this.#data.length);
     larger.set(this.#data);
     this.#data = larger;
+    this.#view = new DataView(larger.buffer);
   }
 
   #startRun(address: number, length: number, line: number): void {
