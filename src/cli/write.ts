@@ -15,7 +15,14 @@ import {
 import { open, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Inspection } from '../entries/node.js';
-import { asLeafsignError, isKeyFile, isTokenUri, LeafsignError, MAX_KEYRING_BYTES } from '../entries/node.js';
+import {
+  asLeafsignError,
+  isKeyFile,
+  isTokenUri,
+  LeafsignError,
+  MAX_KEYRING_BYTES,
+  whenFree,
+} from '../entries/node.js';
 import { inspect } from '../entries/shared/node-verify.js';
 import { notice } from './output.js';
 
@@ -77,12 +84,12 @@ async function refuseToClobber(
 async function viaTemporary(
   directory: string,
   content: Content,
-  finish: (temporary: string) => void,
+  finish?: (temporary: string) => void,
 ): Promise<void> {
   const temporary = join(directory, `.leafsign-${randomBytes(4).toString('hex')}`);
   try {
     await writeFile(temporary, content, { flag: 'wx', flush: true });
-    finish(temporary);
+    await whenFree(() => finish?.(temporary));
   } finally {
     rmSync(temporary, { force: true });
   }
@@ -109,7 +116,7 @@ export async function writeOutput(
     }
     const loss = existing && (await refuseToClobber(path, existing, rules));
     const target = existing ? realpathSync(path) : path;
-    await viaTemporary(dirname(target), new Uint8Array(rules.room ?? 0), () => {});
+    await viaTemporary(dirname(target), new Uint8Array(rules.room ?? 0));
     await viaTemporary(dirname(target), await produce(), (temporary) => renameSync(temporary, target));
     if (loss) notice(loss);
     return undefined;

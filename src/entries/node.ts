@@ -1,5 +1,6 @@
 export { asLeafsignError } from '../base/errors.js';
 export { looksSecret } from '../base/secrets.js';
+export { whenFree } from '../disk/windows.js';
 export { boardTrees } from '../holders/board/tree/directory.js';
 export type { TreeStore } from '../holders/board/tree/store.js';
 export {

@@ -73,6 +73,17 @@ describe.skipIf(!isInstalled('wine') || !existsSync(WINDOWS_NODE))('Windows x64,
     expect((await run.command(`status ${name}.key`)).nextIndex).toBe(1);
   });
 
+  it('outwaits a program that has the old signature open, so that the spent index is not lost', async () => {
+    const name = await keyBy(run);
+    await run.command(`sign image --key ${name}.key --out ${name}.sig`);
+    const release = await hold(cwd, run, 'open', `${name}.sig`);
+    const signing = traceSigning(name);
+    await until(() => signing.stderr().includes(`rename ${name}.sig failed`));
+    await release();
+    expect(await signing.ended).toMatchObject({ code: 0 });
+    expect(indexOf('lms-sha256-n32-h5-w4', readFileSync(join(cwd, `${name}.sig`), 'utf8'))).toBe(1);
+  });
+
   it('splits a key, changes its passphrase, edits a keyring, and refuses a hard link', async () => {
     const name = await keyBy(run);
     await run.command(`split ${name}.key --count 8 --out ${name}-b.key`);

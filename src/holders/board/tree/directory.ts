@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { invalid } from '../../../base/errors.js';
 import { discard, readIfPresent, writeNew } from '../../../disk/files.js';
 import { makeRoomFor, stateDirectory } from '../../../disk/state-directory.js';
+import { whenFree } from '../../../disk/windows.js';
 import { MAX_TREE_BYTES, type TreeStore } from './store.js';
 
 function pathOf(name: string): string {
@@ -22,7 +23,7 @@ export const boardTrees: TreeStore = {
     const temporary = `${path}.${randomUUID()}`;
     await writeNew(temporary, tree, 0o600, await makeRoomFor(path));
     try {
-      renameSync(temporary, path);
+      await whenFree(() => renameSync(temporary, path));
     } finally {
       discard(temporary);
     }
