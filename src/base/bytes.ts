@@ -46,8 +46,14 @@ export function toHex(bytes: Uint8Array): string {
 }
 
 export function fromHex(text: string): Uint8Array<ArrayBuffer> {
-  const digit = (at: number): number => (text.charCodeAt(at) & 15) + 9 * (text.charCodeAt(at) >> 6);
-  return new Uint8Array(text.length >> 1).map((_, i) => (digit(2 * i) << 4) | digit(2 * i + 1));
+  const digits = utf8(text);
+  const bytes = new Uint8Array(digits.length >> 1);
+  for (let i = 0; i < bytes.length; i++) {
+    const high = digits[2 * i] as number;
+    const low = digits[2 * i + 1] as number;
+    bytes[i] = ((high + 9 * (high >> 6)) << 4) | ((low + 9 * (low >> 6)) & 15);
+  }
+  return bytes;
 }
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {

@@ -71,7 +71,7 @@ export function firmwareCheck(
 
   // Hashing the caller's bytes now is quicker than keeping a copy of them.
   const early =
-    isBytes && !extract && source.bytes?.length === signed.size && digestWhole(hashing, digest, source.bytes);
+    isBytes && !extract && source.bytes?.length === signed.size && digestWhole(digest, source.bytes);
   if (!early) source.hold();
 
   async function checkBytes(): Promise<CheckedFirmware> {
@@ -82,10 +82,10 @@ export function firmwareCheck(
     }
     requireSize(source.size ?? signed.size);
     if (extract) refuseLarger('the image to extract', signed.size, MAX_EXTRACT_BYTES);
-    const whole = !onProgress && webDigestFor(hashing, digest, signed.size) && (await source.readBlob());
+    const whole = !onProgress && webDigestFor(digest, signed.size) && (await source.readBlob());
     if (whole)
       return {
-        ...requireDigest((await digestWhole(hashing, digest, whole, !extract)) as Digests),
+        ...requireDigest((await digestWhole(digest, whole, !extract)) as Digests),
         ...(extract && { image: whole }),
       };
     const image = extract ? new Uint8Array(signed.size) : undefined;

@@ -1,13 +1,13 @@
 // Hashes an image in the quickest way that the runtime has.
 import { toHex } from '../base/bytes.js';
 import { ignore } from '../base/source.js';
+import { digestAside } from '../runtime/digest-aside.js';
 import { beginHash, beginNativeHash, digestHere, type WebDigest } from '../runtime/hashing.js';
-import type { Runtime } from '../runtime/runtime.js';
-import type { Running } from '../runtime/verify.js';
+import type { Running, Verifier } from '../runtime/verify.js';
 import { type AddressMap, hashedPieces, sizeOf } from './address-map.js';
 
 export type DigestName = 'sha256' | 'sha512';
-export type Hashing = Pick<Runtime, 'beginPreHash' | 'digestAside'>;
+export type Hashing = Pick<Verifier, 'beginPreHash'>;
 
 /** WebCrypto is several times as fast as WebAssembly, but cannot stream. Up to this much is gathered for it. */
 const MAX_GATHERED_BYTES = 1 << 27;
@@ -39,26 +39,25 @@ function holdsPage(digest: DigestName, size: number): boolean {
   if (!globalThis.document || size <= 4 * SAMPLE_BYTES) return false;
   if (msPerSample[digest] === undefined) {
     const sample = new Uint8Array(SAMPLE_BYTES).fill(1);
-    const began = performance.now();
-    for (const name of namesFor(digest)) digestHere(webName(name), sample);
-    msPerSample[digest] = performance.now() - began;
+    const time = (): number => {
+      const began = performance.now();
+      for (const name of namesFor(digest)) digestHere(webName(name), sample);
+      return performance.now() - began;
+    };
+    // The first use also starts WebCrypto.
+    msPerSample[digest] = Math.min(time(), time());
   }
   return (msPerSample[digest] * size) / SAMPLE_BYTES > LONGEST_HOLD_MS;
 }
 
 /** A page that is not secure has no WebCrypto, and Node has better. */
-export function webDigestFor(
-  { digestAside }: Hashing,
-  digest: DigestName,
-  size: number,
-): WebDigest | undefined {
+export function webDigestFor(digest: DigestName, size: number): WebDigest | undefined {
   if (size > MAX_GATHERED_BYTES || !globalThis.crypto?.subtle || beginNativeHash(digest)) return undefined;
-  return holdsPage(digest, size) ? digestAside : digestHere;
+  return holdsPage(digest, size) ? digestAside() : digestHere;
 }
 
 /** The bytes have been used or copied by the time it returns. Undefined if they must be streamed instead. */
 export function digestWhole(
-  hashing: Hashing,
   digest: DigestName,
   bytes: Uint8Array,
   isSpare?: boolean,
@@ -68,7 +67,7 @@ export function digestWhole(
     native?.update(bytes);
     return (
       native?.finish() ??
-      webDigestFor(hashing, digest, bytes.length)?.(webName(name), bytes, isSpare && name === digest)
+      webDigestFor(digest, bytes.length)?.(webName(name), bytes, isSpare && name === digest)
     );
   });
   const digests = hashes[0] && named(hashes);
@@ -82,7 +81,7 @@ export async function beginDigests(
   digest: DigestName,
   size = Infinity,
 ): Promise<Running<Promise<Digests>>> {
-  if (webDigestFor(hashing, digest, size)) {
+  if (webDigestFor(digest, size)) {
     const whole = new Uint8Array(size);
     let at = 0;
     return {
@@ -90,7 +89,7 @@ export async function beginDigests(
         whole.set(piece, at);
         at += piece.length;
       },
-      finish: () => digestWhole(hashing, digest, whole, true) as Promise<Digests>,
+      finish: () => digestWhole(digest, whole, true) as Promise<Digests>,
     };
   }
   const hashers = [beginHash()];

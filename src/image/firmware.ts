@@ -3,7 +3,6 @@
 import { invalid, LeafsignError } from '../base/errors.js';
 import type { Input, Source } from '../base/source.js';
 import sha512 from '../generated/wasm/sha512.js';
-import { digestAside } from '../runtime/digest-aside.js';
 import { beginWasmHash } from '../runtime/hashing.js';
 import { type FirmwareDigest, sizeOf } from './address-map.js';
 import { EMPTY_FIRMWARE, recordReaderFor } from './check-firmware.js';
@@ -37,8 +36,8 @@ function offerBytes(error: unknown): unknown {
   );
 }
 
-/** Only a browser uses these, and the first only for SHA-512. */
-const inBrowser: Hashing = { beginPreHash: async () => beginWasmHash(sha512, 64), digestAside };
+/** Only a browser uses this, and only for SHA-512. */
+const inBrowser: Hashing = { beginPreHash: async () => beginWasmHash(sha512, 64) };
 
 async function digestStream(
   source: Source,
@@ -88,9 +87,7 @@ export async function digestFirmware(
   if (digest !== 'sha256' && digest !== 'sha512') invalid("digest must be 'sha256' or 'sha512'");
   const whole = source.bytes;
   const direct =
-    whole && (bytes || !new RecordDetector().update(whole))
-      ? digestWhole(inBrowser, digest, whole)
-      : undefined;
+    whole && (bytes || !new RecordDetector().update(whole)) ? digestWhole(digest, whole) : undefined;
   const found =
     whole && direct
       ? { reading: 'bytes' as const, size: whole.length, ...(await direct) }

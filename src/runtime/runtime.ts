@@ -1,13 +1,11 @@
 import type { CArray } from '../base/c-array.js';
 import type { KeyFacts } from '../schemes/key-facts.js';
-import type { WebDigest } from './hashing.js';
 import type { Verifier } from './verify.js';
 
 /** What the entries with every scheme have, and those for one family leave out. */
 interface Extras {
   readonly hasEveryScheme?: boolean;
   readonly readCArray?: (text: string) => CArray | undefined;
-  readonly digestAside?: WebDigest;
 }
 
 /** What an entry gives to trust and to the containers: its schemes, and where they run. */

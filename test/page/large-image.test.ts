@@ -10,7 +10,8 @@ import { ROOT } from '../support/native.js';
 const SIZE = 5 << 20;
 const IN_PAGE = `async ({ signature, trust }) => {
   const [now, digest, sizes] = [performance.now.bind(performance), crypto.subtle.digest.bind(crypto.subtle), []];
-  let late = 0;
+  let late = 0, workers = 0;
+  globalThis.Worker = class extends Worker { constructor(url) { workers++; super(url); } };
   performance.now = () => now() + late;
   crypto.subtle.digest = (name, bytes) => ((late += 100), sizes.push(bytes.length), digest(name, bytes));
   const { verifyFirmware } = await import('/entry.js');
@@ -19,7 +20,7 @@ const IN_PAGE = `async ({ signature, trust }) => {
   bytes.slice = bytes.subarray; // as in a Buffer
   const verdicts = [check(bytes), check(blob), check(blob.stream())];
   bytes[7] = 1;
-  return { verdicts: await Promise.all([...verdicts, check(bytes)]), isOnPage: sizes.includes(${SIZE}) };
+  return { verdicts: await Promise.all([...verdicts, check(bytes)]), isOnPage: sizes.includes(${SIZE}), workers };
 }`;
 
 it.skipIf(!hasChromium)(
@@ -40,7 +41,7 @@ it.skipIf(!hasChromium)(
       for (const [entry, workers, isOnPage] of [
         ['index', 'blob:', false],
         ['index', "'none'", true],
-        ['mss', "'none'", false],
+        ['mss', 'blob:', false],
       ]) {
         const options = {
           entryPoints: [`${ROOT}/src/entries/${entry}.ts`],
@@ -55,6 +56,7 @@ it.skipIf(!hasChromium)(
         expect(await page.evaluate(`(${IN_PAGE})(${JSON.stringify(signed)})`)).toEqual({
           verdicts,
           isOnPage,
+          workers: 1,
         });
       }
     } finally {
