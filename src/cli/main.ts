@@ -60,7 +60,7 @@ main(args).catch((error) => {
   if (error.code === 'commander.help') return undefined;
   // Commander quotes what it does not understand, which may be a secret that lost its quotation marks.
   const reason = error.message
-    .replace(/^error: /, '')
+    .replace(/^error: |\.$/g, '')
     .replace(/('--[\w-]+)=.*'/s, "$1'")
     .replaceAll('\n', ' ');
   const message = `${args.some(looksSecret) && !/^(required )?option '[^']*'[^']*$/.test(reason) ? 'the arguments are wrong, and are not shown as one looks like a secret' : reason}; see --help`;

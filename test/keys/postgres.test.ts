@@ -3,7 +3,7 @@ import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { adoptKey, keyStatus, splitKey } from '../../src/entries/node.js';
+import { adoptKey, changePassphrase, keyStatus, splitKey } from '../../src/entries/node.js';
 import { KeyFile } from '../../src/holders/key-file/key-file.js';
 import { flipBit, hex, sha256, text } from '../support/bytes.js';
 import { leafsign } from '../support/cli.js';
@@ -42,6 +42,22 @@ describe.skipIf(!hasPostgres)('a key in PostgreSQL', () => {
       code: 3,
       stderr: expect.stringMatching(/--store/),
     });
+  });
+
+  it('keeps its row and its place when its passphrase is set, changed and removed', async () => {
+    const { path, keyId } = await newKey(SMALL, { store });
+    let [passphrase, index] = [undefined, 0];
+    for (const newPassphrase of ['first', 'second', null]) {
+      const row = await rowOf(keyId);
+      await changePassphrase(path, { passphrase, newPassphrase });
+      expect(await rowOf(keyId)).toEqual(row);
+      if (newPassphrase)
+        expect(await failure(signIndices(path, 1, { store, passphrase: passphrase ?? 'other' }))).toBe(
+          'WRONG_PASSPHRASE',
+        );
+      passphrase = newPassphrase ?? undefined;
+      expect(await signIndices(path, 1, { store, passphrase })).toEqual([index++]);
+    }
   });
 
   it('moves there from a file, which is retired with its copies, and holds no secret in the clear', async () => {

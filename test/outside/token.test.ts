@@ -120,6 +120,27 @@ describe.skipIf(!hasPkcs11js)('the test token', () => {
     expect((await rotateKey(KEY, { to: readFileSync(next.publicKeyPath), keyring })).keyring).toBe('created');
   });
 
+  it('signs every container, with one index each', async () => {
+    const jobs = [
+      [`keygen ${KEY} --scheme lms-sha256-n32-h10-w8`],
+      [`cert --key ${KEY} --subject CN=Token --out k.crt`, 'k.crt --format x509'],
+      [`sign app.bin --key ${KEY} --format cms --cert k.crt`, 'app.bin --format cms'],
+      [`sign app.bin --key ${KEY} --format wolfboot --counter 7 --out wolf`, 'wolf --format wolfboot'],
+      [`sign app.bin --key ${KEY} --format mcuboot --release 1.4.2 --out mcu`, 'mcu --format mcuboot'],
+      [`sign app.bin --key ${KEY} --manifest all`, '--manifest all'],
+      [`sign app.bin --key ${KEY} --embed --out update`, 'update --embedded'],
+    ];
+    for (const [making, checking] of jobs) {
+      expect(await leafsign(cwd, making)).toMatchObject({ code: 0 });
+      if (checking) expect(await leafsign(cwd, `verify ${checking} --pub k.pub`)).toMatchObject({ code: 0 });
+    }
+    expect((await keyStatus(KEY)).remaining).toBe(1024n - 6n);
+    expect((await leafsign(cwd, 'audit . --pub k.pub --json')).json()).toMatchObject({
+      checked: 7, // The CMS file holds the certificate again.
+      reuses: [],
+    });
+  });
+
   it('withholds a faulty signature, and one from a restored backup', async () => {
     await make();
     const backup = readFileSync(inToken('key-0'));
