@@ -28,7 +28,9 @@ export function onEveryKernel(declare, names = Object.keys(SETS)) {
   for (const name of names) {
     if (name !== 'portable' && (name === 'arm') !== (process.arch === 'arm64')) continue;
     const needed = SETS[name].at(-1);
-    describe.skipIf(needed && !available.includes(needed))(`on ${name}`, () => {
+    const lacking = needed && !available.includes(needed);
+    const options = lacking ? { skip: true, meta: { whySkipped: `this CPU has no ${needed}` } } : {};
+    describe(`on ${name}`, options, () => {
       beforeAll(() => binding().allowKernels(...SETS[name]));
       afterAll(() => binding().allowKernels(...available));
       declare(name);

@@ -2,9 +2,10 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 
-/** The nearest condition, on the test itself or on a suite around it. */
+/** The reason that the test was given, or else the nearest condition on it or on a suite around it. */
 function reasonFor(test, lines) {
-  if (test.result().note) return test.result().note;
+  const given = test.result().note ?? test.meta().whySkipped;
+  if (given) return given;
   for (let task = test; task.location; task = task.parent) {
     // A table of cases can lie between the condition and the place that vitest reports.
     const start = lines.findLastIndex(
