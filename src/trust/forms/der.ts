@@ -27,11 +27,32 @@ class Tree {
 
 const OCTET_STRING = 4;
 
-/** BER may cut a string into pieces, so a string counts once. */
-function countElements({ idBlock, valueBlock }: Node): number {
-  const isString = idBlock.tagClass === 1 && idBlock.tagNumber === OCTET_STRING;
-  const inner = idBlock.isConstructed && !isString ? (valueBlock as { value: Node[] }).value : [];
-  return inner.reduce((sum, node) => sum + countElements(node), 1);
+const isOctetString = ({ idBlock }: Node): boolean =>
+  idBlock.tagClass === 1 && idBlock.tagNumber === OCTET_STRING;
+
+const elementsOf = ({ idBlock, valueBlock }: Node): Node[] =>
+  idBlock.isConstructed ? (valueBlock as { value: Node[] }).value : [];
+
+/** The library lets an element run past the end of the one that holds it, against X.690, 8.1.3. */
+function hasTrueLengths(node: Node): boolean {
+  const { idBlock, lenBlock, valueBeforeDecodeView } = node;
+  const contentBytes = valueBeforeDecodeView.length - idBlock.blockLength - lenBlock.blockLength;
+  const isTrue = lenBlock.isIndefiniteForm || lenBlock.length === contentBytes;
+  return isTrue && elementsOf(node).every(hasTrueLengths);
+}
+
+/** The library passes over surplus fields and some wrong tags, which writing the value again shows. */
+function hasSameTags(read: Node, written: Node): boolean {
+  const [found, due] = [read.idBlock, written.idBlock];
+  if (found.tagClass !== due.tagClass || found.tagNumber !== due.tagNumber) return false;
+  // BER may cut a string into pieces.
+  if (isOctetString(read)) return true;
+  const [inner, expected] = [elementsOf(read), elementsOf(written)];
+  return (
+    found.isConstructed === due.isConstructed &&
+    inner.length === expected.length &&
+    inner.every((node, at) => hasSameTags(node, expected[at] as Node))
+  );
 }
 
 export const bufferOf = (bytes: ArrayLike<number>): ArrayBuffer => concat(bytes).buffer;
@@ -39,8 +60,8 @@ export const encode = (value: unknown): Uint8Array<ArrayBuffer> =>
   new Uint8Array(AsnConvert.serialize(value));
 
 /**
- * Gives undefined unless the bytes are one value of the type. The library passes over fields that a
- * type does not have; unless `isExtensible`, this does not.
+ * Gives undefined unless the bytes are one value of the type. With `isExtensible` it may have fields
+ * that the type does not.
  */
 export function decode<Value>(bytes: Uint8Array, type: Type<Value>, isExtensible = false): Value | undefined {
   // Streaming writers cut a long string into pieces of 1000 bytes or more, each of which is a node.
@@ -50,20 +71,19 @@ export function decode<Value>(bytes: Uint8Array, type: Type<Value>, isExtensible
   const input = bytes.length === bytes.buffer.byteLength ? (bytes.buffer as ArrayBuffer) : bufferOf(bytes);
   try {
     const { root } = AsnParser.parse(input, Tree, { berOptions });
-    if (root.valueBeforeDecodeView.length !== bytes.length) return undefined;
-    const count = countElements(root);
+    if (root.valueBeforeDecodeView.length !== bytes.length || !hasTrueLengths(root)) return undefined;
     const value = AsnParser.fromASN(root, type, { berOptions }) as Value;
-    return isExtensible || countElements(AsnSerializer.toASN(value)) === count ? value : undefined;
+    return isExtensible || hasSameTags(root, AsnSerializer.toASN(value)) ? value : undefined;
   } catch {
     // The library throws plain errors for every kind of malformed input.
     return undefined;
   }
 }
 
-function piecesOf({ idBlock, valueBlock }: Node): Uint8Array[] {
-  if (idBlock.tagClass !== 1 || idBlock.tagNumber !== OCTET_STRING) throw new TypeError('no OCTET STRING');
-  if (idBlock.isConstructed) return (valueBlock as { value: Node[] }).value.flatMap(piecesOf);
-  return [(valueBlock as { valueHexView: Uint8Array }).valueHexView];
+function piecesOf(node: Node): Uint8Array[] {
+  if (!isOctetString(node)) throw new TypeError('no OCTET STRING');
+  if (node.idBlock.isConstructed) return elementsOf(node).flatMap(piecesOf);
+  return [(node.valueBlock as { valueHexView: Uint8Array }).valueHexView];
 }
 
 /** An OCTET STRING that BER may have cut into pieces, which the packages' own type refuses. */
