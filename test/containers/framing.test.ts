@@ -5,9 +5,8 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { hasPeer, PEERS } from '../../scripts/tools/bench-peers.mjs';
 import { cmsSignature, verifyCms } from '../../src/entries/cms.js';
 import { certificate, certificateRequest, verifyCertificate } from '../../src/entries/x509.js';
-import { FIRMWARE, LMS, newSigner, refusal } from './support.js';
+import { derOf, FIRMWARE, LMS, newSigner, refusal } from './support.js';
 
-const derOf = (pem) => new Uint8Array(Buffer.from(pem.replace(/-----.*/g, ''), 'base64'));
 const files = {};
 let trust;
 const verifyX509 = (file) => verifyCertificate({ certificate: file, trust });

@@ -16,6 +16,7 @@ export const SLH = 'slh-dsa-sha2-128f';
 export const FIRMWARE = Uint8Array.from({ length: 301 }, (_, i) => (i * 37 + 1) % 256);
 
 export const vector = (path) => new Uint8Array(readFileSync(join(VECTORS, path)));
+export const derOf = (pem) => new Uint8Array(Buffer.from(pem.replace(/-----.*/g, ''), 'base64'));
 export const keyOf = (scheme, bytes) => publicKeyFrom(scheme, bytes);
 
 /** A key in memory that counts its signatures. The same seed gives a copy that reuses its indices. */

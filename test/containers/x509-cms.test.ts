@@ -7,9 +7,18 @@ import { certificate, certificateRequest, verifyCertificate } from '../../src/en
 import { decode, encode } from '../../src/trust/forms/der.js';
 import { flipBit } from '../support/bytes.js';
 import { hasVectors, readVector } from '../support/vectors.js';
-import { FIRMWARE, holdsForMutations, keyOf, LMS, mutationsOf, newSigner, refusal, SLH } from './support.js';
+import {
+  derOf,
+  FIRMWARE,
+  holdsForMutations,
+  keyOf,
+  LMS,
+  mutationsOf,
+  newSigner,
+  refusal,
+  SLH,
+} from './support.js';
 
-const derOf = (pem) => new Uint8Array(Buffer.from(pem.replace(/-----.*/g, ''), 'base64'));
 let root;
 let leaf;
 beforeAll(async () => {

@@ -1,7 +1,7 @@
 // ASN.1, through the @peculiar packages. Only what needs it may import this eagerly: they are large.
 import { AsnConvert, AsnParser, AsnProp, AsnSerializer, type IAsnConvertible } from '@peculiar/asn1-schema';
 import { AlgorithmIdentifier, SubjectPublicKeyInfo } from '@peculiar/asn1-x509';
-import { concat } from '../../base/bytes.js';
+import { concat, join } from '../../base/bytes.js';
 import type { AlgorithmKey } from './spki.js';
 
 type Type<Value> = new () => Value;
@@ -61,7 +61,7 @@ export const encode = (value: unknown): Uint8Array<ArrayBuffer> =>
 
 /**
  * Gives undefined unless the bytes are one value of the type. With `isExtensible` it may have fields
- * that the type does not.
+ * that the type does not, and its tags are checked only as far as the library does.
  */
 export function decode<Value>(bytes: Uint8Array, type: Type<Value>, isExtensible = false): Value | undefined {
   // Streaming writers cut a long string into pieces of 1000 bytes or more, each of which is a node.
@@ -91,13 +91,7 @@ export class JoinedOctets extends Tree {
   declare bytes: Uint8Array;
 
   override fromASN(root: Node): this {
-    const pieces = piecesOf(root);
-    this.bytes = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
-    let at = 0;
-    for (const piece of pieces) {
-      this.bytes.set(piece, at);
-      at += piece.length;
-    }
+    this.bytes = join(piecesOf(root));
     return super.fromASN(root);
   }
 }
